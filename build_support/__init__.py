@@ -1,0 +1,1 @@
+"""Builds the copy of AllenNLP that ships beside the plugin. Not installed."""

@@ -1,0 +1,246 @@
+"""Every change that the build makes to AllenNLP 2.10.1, with its reason."""
+
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    """Replaces every `old` with `new` in a file of the `allennlp` package."""
+
+    path: str
+    old: str
+    new: str
+    reason: str
+
+
+def _drop(path: str, line: str) -> Edit:
+    return Edit(path, line + "\n", "", "it imported a removed module")
+
+
+KEPT_MODELS = ("__init__.py", "version.py", "common", "coref")
+
+REMOVALS = {
+    "needs torchvision": ["modules/vision", "data/image_loader.py"],
+    "needs fairscale": [
+        "nn/parallel/fairscale_fsdp_accelerator.py",
+        "nn/checkpoint/fairscale_checkpoint_wrapper.py",
+    ],
+    "the hub client's API has changed": ["common/push_to_hf.py", "commands/push_to_hf.py"],
+    "needs checklist": [
+        "confidence_checks/task_checklists",
+        "sanity_checks/task_checklists",
+        "commands/checklist.py",
+        "commands/_checklist_internal.py",
+        "common/testing/checklist_test.py",
+    ],
+    "needs wandb": ["training/callbacks/wandb.py"],
+}
+
+_IMPORTS = [
+    _drop("data/__init__.py", "from allennlp.data.image_loader import ImageLoader, TorchImageLoader"),
+    _drop(
+        "nn/parallel/__init__.py",
+        "from allennlp.nn.parallel.fairscale_fsdp_accelerator import (\n"
+        "    FairScaleFsdpAccelerator,\n    FairScaleFsdpWrappedModel,\n)",
+    ),
+    _drop(
+        "nn/checkpoint/__init__.py",
+        "from allennlp.nn.checkpoint.fairscale_checkpoint_wrapper import "
+        "FairScaleCheckpointWrapper",
+    ),
+    _drop("common/__init__.py", "from allennlp.common.push_to_hf import push_to_hf"),
+    _drop("commands/__init__.py", "from allennlp.commands.push_to_hf import PushToHf"),
+    _drop("commands/__init__.py", "from allennlp.commands.checklist import CheckList"),
+    _drop(
+        "training/callbacks/__init__.py",
+        "from allennlp.training.callbacks.wandb import WandBCallback",
+    ),
+]
+
+_CURRENT_LIBRARIES = [
+    Edit(
+        "data/tokenizers/pretrained_transformer_tokenizer.py",
+        ".encode_plus(",
+        "(",
+        "encode_plus is gone in transformers 5",
+    ),
+    *(
+        Edit("training/optimizers.py", old, new, "AdamW is gone in transformers 5")
+        for old, new in [
+            ("transformers.AdamW", "torch.optim.AdamW"),
+            ("        correct_bias: bool = True,\n", ""),
+            ("            correct_bias=correct_bias,\n", ""),
+        ]
+    ),
+    Edit(
+        "training/learning_rate_schedulers/pytorch_lr_schedulers.py",
+        "            verbose=verbose,\n",
+        "",
+        "torch's schedulers no longer take verbose",
+    ),
+    Edit(
+        "training/gradient_descent_trainer.py",
+        "amp.autocast(self._use_amp)",
+        'torch.autocast("cuda", enabled=self._use_amp)',
+        "torch.cuda.amp.autocast is deprecated",
+    ),
+    *(
+        Edit("common/from_params.py", old, new, "constructors may be annotated `X | None`")
+        for old, new in [
+            ("import inspect\n", "import inspect\nfrom types import UnionType\n"),
+            (
+                "    if origin == Union:\n        return Union[",
+                "    if origin == Union or isinstance(annotation, UnionType):\n        return Union[",
+            ),
+        ]
+    ),
+]
+
+_PLUGIN = [
+    Edit(
+        "common/plugins.py",
+        'DEFAULT_PLUGINS = ("allennlp_models",',
+        'DEFAULT_PLUGINS = ("erica_plugins", "allennlp_models",',
+        "the plugin loads from any folder, with no flag",
+    ),
+    *(
+        Edit("common/registrable.py", old, new + old, "the plugin's types need no import in Python")
+        for old, new in [
+            (
+                "        keys = list(Registrable._registry[cls].keys())\n",
+                "        import erica_plugins._components\n\n",
+            ),
+            (
+                "        if name in Registrable._registry[cls]:\n",
+                "        if name not in Registrable._registry[cls]:\n"
+                "            import erica_plugins._components\n",
+            ),
+        ]
+    ),
+]
+
+_SAFE_ARCHIVES = [
+    *(
+        Edit("common/registrable.py", old, new, "a dotted type name imports and calls nothing else")
+        for old, new in [
+            ("import importlib\n", "import sys\n"),
+            (
+                "importlib.import_module(submodule)\n            except ModuleNotFoundError:",
+                "sys.modules[submodule]\n            except KeyError:",
+            ),
+            (
+                "but unable to import module {submodule}",
+                "but module {submodule} is not imported: pass it with --include-package",
+            ),
+            (
+                "subclass = getattr(module, class_name)\n",
+                "subclass = vars(module).get(class_name)\n"
+                "                if not (isinstance(subclass, type) and issubclass(subclass, cls)):\n"
+                "                    raise AttributeError(class_name)\n",
+            ),
+        ]
+    ),
+    Edit(
+        "nn/util.py",
+        "map_location=device_mapping(cuda_device))",
+        "map_location=device_mapping(cuda_device), weights_only=True)",
+        "weights are never unpickled as code",
+    ),
+    *(
+        Edit("models/archival.py", old, new, "archives are checked before they are used")
+        for old, new in [
+            (
+                "logger = logging.getLogger(__name__)\n",
+                "from erica_plugins import archives, files\n\n"
+                "logger = logging.getLogger(__name__)\n",
+            ),
+            (
+                "resolved_archive_file = cached_path(archive_file)",
+                "resolved_archive_file = archives.locate(archive_file, cuda_device)",
+            ),
+            (
+                'with tarfile.open(resolved_archive_file, "r:gz") as archive:\n'
+                "            archive.extractall(tempdir)",
+                "archives.extract(resolved_archive_file, tempdir)",
+            ),
+            (
+                "        if weights_file:\n",
+                "        archives.check(serialization_dir, archive_file)\n\n"
+                "        if weights_file:\n",
+            ),
+        ]
+    ),
+    Edit(
+        "models/model.py",
+        "raise RuntimeError(\n                f\"Error loading state dict",
+        "raise ConfigurationError(\n                f\"Error loading state dict",
+        "missing weights are reported without a traceback",
+    ),
+    *(
+        Edit("common/meta.py", old, new, "archives carry the plugin's format version")
+        for old, new in [
+            ("    version: str\n", "    version: str\n    erica_format: int = 0\n"),
+            (
+                "return cls(version=VERSION)",
+                "from erica_plugins.archives import FORMAT_VERSION\n\n"
+                "        return cls(version=VERSION, erica_format=FORMAT_VERSION)",
+            ),
+        ]
+    ),
+]
+
+_WHOLE_FILES = [
+    Edit(
+        "models/archival.py",
+        'with tarfile.open(archive_file, "w:gz") as archive:',
+        "with files.replacing(archive_file) as draft, "
+        'tarfile.open(draft, "w:gz", compresslevel=1) as archive:',
+        "an archive is written whole or not at all, and weights hardly compress",
+    ),
+    *(
+        Edit("training/checkpointer.py", old, new, "--recover never finds half a checkpoint")
+        for old, new in [
+            ("import torch\n", "import torch\nfrom erica_plugins.files import replacing\n"),
+            (
+                "if not os.path.isfile(model_state_path):\n"
+                "            torch.save(tcps.model_state, model_state_path)",
+                "with replacing(model_state_path) as draft:\n"
+                "            torch.save(tcps.model_state, draft)",
+            ),
+            (
+                "if not os.path.isfile(trainer_state_path):\n"
+                "            torch.save(tcps.trainer_state, trainer_state_path)",
+                "with replacing(trainer_state_path) as draft:\n"
+                "            torch.save(tcps.trainer_state, draft)",
+            ),
+            (
+                "if point_in_time is None:",
+                "if point_in_time is None or "
+                "not os.path.isfile(self._training_state_path(*point_in_time)):",
+            ),
+        ]
+    ),
+]
+
+_COMMAND_LINE = [
+    Edit(
+        "__main__.py",
+        '    main(prog="allennlp")',
+        "    from erica_plugins.errors import exit_on_bad_input\n\n"
+        '    with exit_on_bad_input():\n        main(prog="allennlp")',
+        "bad input gives a message, not a traceback",
+    ),
+    Edit(
+        "common/logging.py",
+        "logging.StreamHandler(sys.stdout)",
+        "logging.StreamHandler(sys.stderr)",
+        "standard output is for results",
+    ),
+    Edit(
+        "commands/evaluate.py",
+        "func=evaluate_from_args)",
+        "func=lambda args: print(json.dumps(evaluate_from_args(args), indent=2)))",
+        "the metrics are printed",
+    ),
+]
+
+EDITS = [*_IMPORTS, *_CURRENT_LIBRARIES, *_PLUGIN, *_SAFE_ARCHIVES, *_WHOLE_FILES, *_COMMAND_LINE]

@@ -1,0 +1,1 @@
+"""Entities and relations from whole documents, as an AllenNLP plugin."""

@@ -1,0 +1,89 @@
+"""The plain data that every format is read into and every result is written from."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
+
+_START = attrgetter("start")
+_END = attrgetter("end")
+
+
+class Span(NamedTuple):
+    """Code points of a text, end excluded."""
+
+    start: int
+    end: int
+
+
+class Mention(Span):
+    """A place where the text names an entity."""
+
+    __slots__ = ()
+
+
+class WordRange(NamedTuple):
+    """Indexes into `Document.words`, end excluded."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    name: str
+    mentions: tuple[Mention, ...]
+    type: str | None = None
+    id: str | None = None
+    """Its key in a knowledge base."""
+    aliases: tuple[str, ...] = ()
+    """How the data spells its mentions, where it does so apart from the text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """`head` and `tail` index the document's entities, and `evidence` its sentences."""
+
+    head: int
+    tail: int
+    relation: str
+    name: str | None = None
+    score: float | None = None
+    evidence: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """`entities` and `relations` are `None` when unknown, and empty when there are none."""
+
+    text: str
+    words: tuple[Span, ...]
+    sentences: tuple[Span, ...]
+    entities: tuple[Entity, ...] | None = None
+    relations: tuple[Relation, ...] | None = None
+    id: object = None
+    title: str | None = None
+
+    def text_of(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def word_texts(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.words]
+
+    def word_range(self, span: Span) -> WordRange:
+        """The words that `span` touches."""
+        return WordRange(
+            bisect_right(self.words, span.start, key=_END),
+            bisect_left(self.words, span.end, key=_START),
+        )
+
+    def mention_at(self, words: WordRange) -> Mention:
+        return Mention(self.words[words.start].start, self.words[words.end - 1].end)
+
+    def sentence_index(self, span: Span) -> int:
+        """The sentence in which `span` starts."""
+        return bisect_right(self.sentences, span.start, key=_START) - 1
+
+    def entity_ranges(self) -> list[list[WordRange]]:
+        """For each entity, the words of each of its mentions."""
+        return [[self.word_range(m) for m in entity.mentions] for entity in self.entities or ()]

@@ -1,0 +1,1 @@
+"""From a `Document` to vectors: the parts that every model shares."""

@@ -1,0 +1,32 @@
+"""Low-rank adapters: train a few weights beside a frozen transformer, and store only those."""
+
+from typing import Any
+
+from torch import Tensor, nn
+
+
+def add_adapters(transformer: nn.Module, rank: int) -> None:
+    from peft import LoraConfig, inject_adapter_in_model
+
+    config = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
+    inject_adapter_in_model(config, transformer)
+    for module in transformer.modules():
+        if hasattr(module, "cast_input_dtype_enabled"):
+            # Otherwise peft casts every bf16 input to fp32, and autocast casts it back.
+            module.cast_input_dtype_enabled = False  # type: ignore[assignment]
+    transformer.register_state_dict_post_hook(_drop_frozen)
+    transformer.register_load_state_dict_pre_hook(_keep_frozen)
+
+
+def _frozen(transformer: nn.Module, prefix: str) -> dict[str, Tensor]:
+    return {prefix + n: p for n, p in transformer.named_parameters() if ".lora_" not in n}
+
+
+def _drop_frozen(transformer: nn.Module, state: dict[str, Any], prefix: str, *_: Any) -> None:
+    for name in _frozen(transformer, prefix):
+        del state[name]
+
+
+def _keep_frozen(transformer: nn.Module, state: dict[str, Any], prefix: str, *_: Any) -> None:
+    for name, parameter in _frozen(transformer, prefix).items():
+        state.setdefault(name, parameter)

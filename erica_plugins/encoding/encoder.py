@@ -1,0 +1,158 @@
+"""The one component that turns words into vectors, for every task."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
+from overrides import overrides
+from torch import Tensor, nn
+
+from erica_plugins.document import Document
+from erica_plugins.encoding.adapters import add_adapters
+from erica_plugins.encoding.loading import load_pretrained, longest_input
+from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
+from erica_plugins.encoding.vectors import DocumentVectors
+from erica_plugins.encoding.windows import overlapping_windows
+
+STORED_FOLDER = "encoder"
+"""Where a training run, and its archive, keep their copy of the pretrained encoder."""
+
+
+class DocumentEncoder(nn.Module, Registrable):
+    """A BERT-style transformer that reads text of any length in overlapping windows.
+
+    - `model_name`: a name on the model hub, or a folder.
+    - `window`: pieces read at once, special tokens included; by default all that fit.
+    - `overlap`: pieces that neighbouring windows share; by default a quarter of the window.
+    - `adapter_rank`: train low-rank adapters of this rank, or with 0 the transformer itself.
+    - `dropout`, `attention_dropout`: replace the pretrained rates.
+    - `bf16_training`: train in bf16 where the hardware has it. Prediction is always fp32.
+    - `pieces_per_pass`: how many pieces go through the transformer together, which bounds memory.
+    """
+
+    default_implementation = "transformer"
+
+    def __init__(
+        self,
+        model_name: str,
+        window: int | None = None,
+        overlap: int | None = None,
+        adapter_rank: int = 0,
+        dropout: float = 0.1,
+        attention_dropout: float = 0.1,
+        bf16_training: bool = False,
+        pieces_per_pass: int = 2048,
+        serialization_dir: str | None = None,
+    ) -> None:
+        super().__init__()
+        stored = serialization_dir and Path(serialization_dir, STORED_FOLDER)
+        self.source = str(stored) if stored and stored.is_dir() else model_name
+        self.transformer, self.tokenizer = load_pretrained(
+            self.source, hidden_dropout_prob=dropout, attention_probs_dropout_prob=attention_dropout
+        )
+        self.to_pieces = PieceTokenizer(self.tokenizer)
+        limit = longest_input(self.transformer)
+        self.window = limit if window is None else window
+        self.overlap = self.window // 4 if overlap is None else overlap
+        if not 4 <= self.window <= limit:
+            raise ConfigurationError(f"window is {window}, and {model_name} takes 4 to {limit}")
+        if not 0 <= self.overlap < self.window // 2:
+            raise ConfigurationError(f"overlap is {overlap}: it must be under half the window")
+        self.adapter_rank = adapter_rank
+        if adapter_rank:
+            add_adapters(self.transformer, adapter_rank)
+        self._bf16_training = bf16_training
+        self._pieces_per_pass = pieces_per_pass
+        self.register_load_state_dict_pre_hook(_drop_position_ids)
+        self.train()
+
+    def get_output_dim(self) -> int:
+        return self.transformer.config.hidden_size
+
+    @overrides
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        # On CPUs the backward pass of fused attention is slow in bf16.
+        slow = self._uses_bf16() and self.transformer.device.type == "cpu"
+        self.transformer.set_attn_implementation("eager" if slow else "sdpa")
+        return self
+
+    def encode(self, documents: Sequence[Document]) -> list[DocumentVectors]:
+        return self([self.to_pieces(document.word_texts()) for document in documents])
+
+    def forward(
+        self, documents: Sequence[WordPieces], prefixes: Sequence[Sequence[int]] | None = None
+    ) -> list[DocumentVectors]:
+        """A document's prefix goes before each of its windows, and gets no vectors of its own."""
+        inputs: list[list[int]] = []
+        kept: list[tuple[int, slice]] = []
+        start, separator = self.to_pieces.start_id, self.to_pieces.separator_id
+        for index, words in enumerate(documents):
+            ids = list(chain.from_iterable(words))
+            lead = [start, *prefixes[index], separator] if prefixes and prefixes[index] else [start]
+            room = self.window - len(lead) - 1
+            if room <= self.overlap:
+                raise ConfigurationError(f"a prefix of {len(lead)} pieces fills the window")
+            for window in overlapping_windows(len(ids), room, self.overlap):
+                inputs.append([*lead, *ids[window.start : window.end], separator])
+                shift = len(lead) - window.start
+                kept.append((index, slice(window.keep_start + shift, window.keep_end + shift)))
+
+        nothing = torch.zeros(0, self.get_output_dim(), device=self.transformer.device)
+        parts = [[nothing] for _ in documents]
+        for (index, keep), vectors in zip(kept, self._read(inputs), strict=True):
+            parts[index].append(vectors[keep])
+        return [
+            DocumentVectors(
+                torch.cat(pieces),
+                torch.tensor([0, *accumulate(map(len, words))], device=nothing.device),
+            )
+            for pieces, words in zip(parts, documents, strict=True)
+        ]
+
+    def _read(self, inputs: list[list[int]]) -> list[Tensor]:
+        """The transformer's output for each window, in the order given."""
+        outputs: dict[int, Tensor] = {}
+        device = self.transformer.device
+        for group in self._groups_by_length(inputs):
+            ids = nn.utils.rnn.pad_sequence(
+                [torch.tensor(inputs[index]) for index in group],
+                batch_first=True,
+                padding_value=self.to_pieces.padding_id,
+            ).to(device)
+            with torch.autocast(device.type, torch.bfloat16, enabled=self._uses_bf16()):
+                output = self.transformer(ids, attention_mask=ids != self.to_pieces.padding_id)
+            outputs.update(zip(group, output.last_hidden_state.float(), strict=True))
+        return [outputs[index] for index in range(len(inputs))]
+
+    def _groups_by_length(self, inputs: list[list[int]]) -> Iterator[list[int]]:
+        """Longest first. A group ends at the budget, or where a quarter of a row would be padding."""
+        group: list[int] = []
+        for index in sorted(range(len(inputs)), key=lambda i: -len(inputs[i])):
+            width = len(inputs[group[0]]) if group else 0
+            if width * (len(group) + 1) > self._pieces_per_pass or len(inputs[index]) < 0.75 * width:
+                yield group
+                group = []
+            group.append(index)
+        if group:
+            yield group
+
+    def _uses_bf16(self) -> bool:
+        if not (self.training and self._bf16_training):
+            return False
+        if self.transformer.device.type == "cuda":
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+        capabilities = torch.cpu.get_capabilities()
+        return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+DocumentEncoder.register("transformer")(DocumentEncoder)
+
+
+def _drop_position_ids(_: nn.Module, state: dict[str, Any], prefix: str, *__: Any) -> None:
+    """Older versions of transformers saved this constant among the weights."""
+    state.pop(prefix + "transformer.embeddings.position_ids", None)

@@ -1,0 +1,63 @@
+"""Carries a `Document` through AllenNLP's data loaders."""
+
+import json
+from typing import Any
+
+from allennlp.data import Field, Vocabulary
+from overrides import overrides
+
+from erica_plugins.document import Document
+from erica_plugins.formats.document_json import to_json
+
+# AllenNLP adds no padding or unknown entry to a namespace that ends in "labels".
+ENTITY_TYPES = "entity_labels"
+RELATIONS = "relation_labels"
+RELATION_NAMES = "relation_name_labels"
+UNTYPED = "ENTITY"
+
+
+class DocumentField(Field):
+    """Hands the model the document itself: the encoder makes the pieces, so only it is configured."""
+
+    __slots__ = ["document"]
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    @overrides
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        for entity in self.document.entities or ():
+            counter[ENTITY_TYPES][entity.type or UNTYPED] += 1
+        for relation in self.document.relations or ():
+            counter[RELATIONS][relation.relation] += 1
+            if relation.name:
+                counter[RELATION_NAMES][json.dumps([relation.relation, relation.name])] += 1
+
+    @overrides
+    def get_padding_lengths(self) -> dict[str, int]:
+        return {}
+
+    @overrides(check_signature=False)
+    def as_tensor(self, padding_lengths: dict[str, int]) -> Any:
+        return self.document
+
+    @overrides(check_signature=False)
+    def batch_tensors(self, tensor_list: list[Any]) -> Any:
+        return tensor_list
+
+    @overrides
+    def human_readable_repr(self) -> Any:
+        return to_json(self.document)
+
+    def __len__(self) -> int:
+        return len(self.document.words)
+
+
+def labels_of(vocab: Vocabulary, namespace: str) -> list[str]:
+    """The labels of a namespace, in the order of their indexes."""
+    return [label for _, label in sorted(vocab.get_index_to_token_vocabulary(namespace).items())]
+
+
+def relation_names(vocab: Vocabulary) -> dict[str, str]:
+    """Each relation's most frequent name in the training data."""
+    return dict(json.loads(entry) for entry in reversed(labels_of(vocab, RELATION_NAMES)))

@@ -1,0 +1,55 @@
+"""What the document-level models have in common."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Instance, Vocabulary
+from allennlp.models import Model
+from allennlp.models.archival import extracted_archive, get_weights_path
+from overrides import overrides
+
+from erica_plugins import archives
+from erica_plugins.document import Document
+from erica_plugins.encoding.encoder import DocumentEncoder
+from erica_plugins.formats.document_json import to_json
+
+
+class DocumentModel(Model):
+    """A model on the shared encoder, whose instances have one field, `documents`."""
+
+    def __init__(self, vocab: Vocabulary, encoder: DocumentEncoder, **kwargs: Any) -> None:
+        super().__init__(vocab, **kwargs)
+        self.encoder = encoder
+
+    def annotate(self, documents: Sequence[Document]) -> list[Document]:
+        """The documents with the model's predictions. Threads may call this at the same time."""
+        raise NotImplementedError
+
+    @overrides(check_signature=False)
+    def forward_on_instances(self, instances: list[Instance]) -> list[dict[str, Any]]:
+        documents = [instance["documents"].document for instance in instances]  # type: ignore[attr-defined]
+        return [to_json(document) for document in self.annotate(documents)]
+
+    def start_from(self, archive: str) -> None:
+        """Takes every weight from an archive of the same model."""
+        with extracted_archive(archives.locate(archive)) as folder:
+            vocab = Vocabulary.from_files(Path(folder, "vocabulary"))
+            state = torch.load(get_weights_path(folder), map_location="cpu", weights_only=True)
+        for namespace in vocab.get_namespaces():
+            labels = vocab.get_token_to_index_vocabulary(namespace)
+            if labels != self.vocab.get_token_to_index_vocabulary(namespace):
+                raise ConfigurationError(
+                    f"{archive} has other {namespace}: set vocabulary to "
+                    f'{{type: "from_files", directory: "{archive}"}}'
+                )
+        try:
+            self.load_state_dict(state)
+        except RuntimeError as error:
+            raise ConfigurationError(f"{archive} holds a different model: {error}") from None
+
+    def zero_loss(self) -> torch.Tensor:
+        """Zero, as a function of every weight: distributed training needs a gradient for each."""
+        return 0 * torch.stack([p.view(-1)[0] for p in self.parameters() if p.requires_grad]).sum()

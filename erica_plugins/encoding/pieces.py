@@ -1,0 +1,37 @@
+"""Words to word-piece ids."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+from erica_plugins.text.blanks import without_blanks
+
+WordPieces = list[list[int]]
+"""The piece ids of each word. Every word has at least one."""
+
+
+class PieceTokenizer:
+    """Tokenises word by word, so that pieces line up with words for any encoder. Thread-safe."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        self._backend = deepcopy(tokenizer.backend_tokenizer)
+        # all-MiniLM's tokenizer file asks for every input to be cut at 128 pieces.
+        self._backend.no_truncation()
+        self._backend.no_padding()
+        self._backend.encode_special_tokens = True  # "[SEP]" in a text is ordinary text.
+        self.special_ids = frozenset(tokenizer.all_special_ids)
+        self.start_id: int = tokenizer.cls_token_id
+        self.separator_id: int = tokenizer.sep_token_id
+        self.padding_id: int = tokenizer.pad_token_id
+        self.unknown_id: int = tokenizer.unk_token_id
+        self.mask_id: int = tokenizer.mask_token_id
+
+    def __call__(self, words: Sequence[str]) -> WordPieces:
+        known = {word: self._pieces(word) for word in set(words)}
+        return [known[word] for word in words]
+
+    def _pieces(self, word: str) -> list[int]:
+        # RoBERTa marks the start of a word by the space before it.
+        visible = without_blanks(word)
+        ids = self._backend.encode(" " + visible, add_special_tokens=False).ids if visible else []
+        return [self.unknown_id if i in self.special_ids else i for i in ids] or [self.unknown_id]

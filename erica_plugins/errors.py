@@ -1,0 +1,32 @@
+"""Errors in what users give us, and how commands report them."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message reads `file: record: field: problem`."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Puts `place` in front of any `InputError` raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+@contextmanager
+def exit_on_bad_input() -> Iterator[None]:
+    """Ends a command with a message and status 1. `ALLENNLP_DEBUG=1` keeps the traceback."""
+    from allennlp.common.checks import ConfigurationError
+
+    try:
+        yield
+    except (InputError, ConfigurationError, OSError) as error:
+        if os.environ.get("ALLENNLP_DEBUG"):
+            raise
+        sys.exit(f"error: {error}")

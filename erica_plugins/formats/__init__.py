@@ -1,0 +1,1 @@
+"""File formats that several tasks read into a `Document`, or write from one."""

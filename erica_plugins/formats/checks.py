@@ -1,0 +1,25 @@
+"""Checks on annotations that hold in every format."""
+
+from erica_plugins.document import Mention, Span
+from erica_plugins.errors import InputError
+from erica_plugins.text.blanks import trimmed
+
+
+def check_index(field: str, index: int, count: int, things: str) -> None:
+    if not 0 <= index < count:
+        raise InputError(f"{field}: {index} is out of range: the document has {count} {things}")
+
+
+def check_span(field: str, start: int, end: int, length: int, whole: str) -> None:
+    if start >= end:
+        raise InputError(f"{field}: the span ({start}, {end}) is empty or reversed")
+    if start < 0 or end > length:
+        raise InputError(f"{field}: the span ({start}, {end}) is outside {whole}")
+
+
+def visible_mention(field: str, text: str, span: Span) -> Mention:
+    """The mention at `span`, less any blanks at its edges."""
+    content = trimmed(text, span)
+    if content is None:
+        raise InputError(f"{field}: the mention {text[slice(*span)]!r} holds only blank characters")
+    return Mention(*content)

@@ -1,0 +1,176 @@
+"""Our own JSON: the input and output of the predictors, and the format of users' labels."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from erica_plugins.document import Document, Entity, Mention, Relation, Span
+from erica_plugins.errors import InputError, located
+from erica_plugins.formats.checks import check_index, check_span, visible_mention
+from erica_plugins.formats.records import Record
+from erica_plugins.text.segmentation import check_text, from_text
+
+
+class _Span(Record):
+    start: int
+    end: int
+
+
+class _Mention(_Span):
+    text: str | None = None
+
+
+class _Entity(Record):
+    mentions: Annotated[list[_Mention], Field(min_length=1)]
+    name: str | None = None
+    type: str | None = None
+    id: str | None = None
+
+
+class _Relation(Record):
+    head: int
+    tail: int
+    relation: Annotated[str, Field(min_length=1)]
+    name: str | None = None
+    score: float | None = None
+    evidence: list[int] = Field(default_factory=list)
+
+
+class _Document(Record):
+    text: str
+    words: list[_Span] | None = None
+    sentences: list[_Span] | None = None
+    entities: list[_Entity] | None = None
+    relations: list[_Relation] | None = None
+    title: str | None = None
+    id: object = None
+
+
+def from_json(record: object) -> Document:
+    parsed = _Document.parse(record)
+    with located("text"):
+        check_text(parsed.text)
+    entities = None
+    if parsed.entities is not None:
+        entities = tuple(
+            _entity(f"entities[{index}]", entity, parsed.text)
+            for index, entity in enumerate(parsed.entities)
+        )
+    document = _segment(parsed, [m for entity in entities or () for m in entity.mentions])
+    document = replace(document, entities=entities, id=parsed.id, title=parsed.title)
+    if parsed.words is not None:
+        _check_whole_words(document)
+    if parsed.relations is None:
+        return document
+    if entities is None:
+        raise InputError("entities: is missing, and the relations need it")
+    for index, relation in enumerate(parsed.relations):
+        field = f"relations[{index}]"
+        check_index(f"{field}.head", relation.head, len(entities), "entities")
+        check_index(f"{field}.tail", relation.tail, len(entities), "entities")
+        for sentence in relation.evidence:
+            check_index(f"{field}.evidence", sentence, len(document.sentences), "sentences")
+    relations = tuple(
+        Relation(r.head, r.tail, r.relation, r.name, r.score, tuple(r.evidence))
+        for r in parsed.relations
+    )
+    return replace(document, relations=relations)
+
+
+def to_json(document: Document, with_words: bool = False) -> dict[str, Any]:
+    """With `with_words`, reading the result back keeps the words and needs no tokeniser."""
+    entities, relations = document.entities, document.relations
+    return _present(
+        id=document.id,
+        title=document.title,
+        text=document.text,
+        words=[word._asdict() for word in document.words] if with_words else None,
+        sentences=[sentence._asdict() for sentence in document.sentences],
+        entities=None if entities is None else [_entity_json(e, document) for e in entities],
+        relations=None if relations is None else [_relation_json(r) for r in relations],
+    )
+
+
+def _entity(field: str, entity: _Entity, text: str) -> Entity:
+    mentions = []
+    for index, given in enumerate(entity.mentions):
+        place = f"{field}.mentions[{index}]"
+        whole = f"the text, which has {len(text)} characters"
+        check_span(place, given.start, given.end, len(text), whole)
+        found = text[given.start : given.end]
+        if given.text not in (None, found):
+            raise InputError(
+                f"{place}.text: is {given.text!r}, but the text at ({given.start}, {given.end}) "
+                f"is {found!r}; offsets count code points"
+            )
+        mentions.append(visible_mention(place, text, Span(given.start, given.end)))
+    name = entity.name or text[slice(*mentions[0])]
+    return Entity(name, tuple(dict.fromkeys(mentions)), entity.type, entity.id)
+
+
+def _segment(parsed: _Document, mentions: list[Mention]) -> Document:
+    """Keeps the words and sentences that the record gives, and finds those that it does not."""
+    words = _ordered_spans("words", parsed.words, parsed.text)
+    sentences = _ordered_spans("sentences", parsed.sentences, parsed.text)
+    if words is None or sentences is None:
+        edges = [edge for span in (*mentions, *(sentences or ())) for edge in span]
+        found = from_text(parsed.text, edges)
+        words = found.words if words is None else words
+        sentences = found.sentences if sentences is None else sentences
+    document = Document(parsed.text, words, sentences)
+    if parsed.sentences is not None:
+        for word in words:
+            index = document.sentence_index(word)
+            if index < 0 or sentences[index].end < word.end:
+                raise InputError(
+                    f"sentences: none holds the word {document.text_of(word)!r} at {tuple(word)}"
+                )
+    return document
+
+
+def _ordered_spans(field: str, spans: list[_Span] | None, text: str) -> tuple[Span, ...] | None:
+    if spans is None:
+        return None
+    previous_end = 0
+    for index, span in enumerate(spans):
+        if not previous_end <= span.start <= span.end <= len(text):
+            raise InputError(
+                f"{field}[{index}]: the span ({span.start}, {span.end}) is reversed, overlaps "
+                f"the one before, or is outside the text, which has {len(text)} characters"
+            )
+        previous_end = span.end
+    return tuple(Span(span.start, span.end) for span in spans)
+
+
+def _check_whole_words(document: Document) -> None:
+    for index, entity in enumerate(document.entities or ()):
+        for mention in entity.mentions:
+            field = f"entities[{index}].mentions"
+            words = document.word_range(mention)
+            if words.start >= words.end or mention != visible_mention(
+                field, document.text, document.mention_at(words)
+            ):
+                raise InputError(
+                    f"{field}: the span {tuple(mention)} does not start and end with given words"
+                )
+
+
+def _entity_json(entity: Entity, document: Document) -> dict[str, Any]:
+    mentions = [{**m._asdict(), "text": document.text_of(m)} for m in entity.mentions]
+    return {"name": entity.name, "type": entity.type, "mentions": mentions} | _present(id=entity.id)
+
+
+def _relation_json(relation: Relation) -> dict[str, Any]:
+    return _present(
+        head=relation.head,
+        tail=relation.tail,
+        relation=relation.relation,
+        name=relation.name,
+        score=relation.score,
+        evidence=list(relation.evidence),
+    )
+
+
+def _present(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}

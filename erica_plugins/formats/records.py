@@ -1,0 +1,82 @@
+"""JSON records: reading them from files with their places, and checking their fields."""
+
+import json
+import reprlib
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from erica_plugins.errors import InputError
+from erica_plugins.files import StrPath, open_text
+
+
+class Record(BaseModel):
+    """A schema that converts nothing, and ignores keys that it does not know."""
+
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_other_letter_case(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            for key in value.keys() - cls.model_fields.keys():
+                for field in cls.model_fields:
+                    if str(key).strip().lower() == field.lower():
+                        raise ValueError(f"the key {key!r} must be spelt {field!r}")
+        return value
+
+    @classmethod
+    def parse(cls, value: object) -> Self:
+        try:
+            return cls.model_validate(value)
+        except ValidationError as error:
+            raise InputError(_describe(error.errors()[0])) from None
+
+
+def _describe(error: Any) -> str:
+    path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
+    if error["type"] == "missing":
+        problem = "is missing"
+    elif error["type"] == "value_error":
+        problem = str(error["ctx"]["error"])
+    else:
+        expected = "a JSON object" if error["type"] == "model_type" else None
+        problem = f"expected {expected}" if expected else error["msg"].removeprefix("Input ")
+        problem += f", got {reprlib.repr(error['input'])}"
+    return f"{path.lstrip('.')}: {problem}" if path else problem
+
+
+def read_records(path: StrPath) -> Iterator[tuple[str, Any]]:
+    """Yields each record of a JSON array or of JSON lines, after its place for messages."""
+    with open_text(path) as file:
+        lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
+        number, first = next(lines, (0, ""))
+        if first.lstrip().startswith("[") or first.strip() == "{":
+            value = _decode(first + file.read(), path, number)
+            for index, record in enumerate(value if isinstance(value, list) else [value], 1):
+                yield _place(f"{path}: record {index}", record), record
+        elif first:
+            for line_number, line in chain([(number, first)], lines):
+                record = _decode(line.rstrip(), path, line_number)
+                yield _place(f"{path}: line {line_number}", record), record
+
+
+def _decode(text: str, path: StrPath, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise InputError(
+            f"{path}: line {line}, column {error.colno}: not valid JSON ({error.msg})"
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError(
+            f"{path}: line {first_line}: the JSON nests too deeply or has too long a number"
+        ) from None
+
+
+def _place(position: str, record: object) -> str:
+    name = record.get("title", record.get("id")) if isinstance(record, dict) else None
+    return f"{position} ({str(name)[:80]!r})" if isinstance(name, str | int) else position

@@ -1,0 +1,1 @@
+"""Document-level relation extraction."""

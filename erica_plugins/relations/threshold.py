@@ -1,0 +1,25 @@
+"""Lets validation choose the threshold, during training only."""
+
+from typing import Any
+
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+from overrides import overrides
+
+
+@TrainerCallback.register("tune_threshold")
+class TuneThreshold(TrainerCallback):
+    """Each validation sets the threshold that is saved with that epoch's weights.
+
+    `evaluate` and `evaluate_on_test` run without it, so test data never chooses a threshold.
+    """
+
+    @overrides
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        super().on_start(trainer, is_primary, **kwargs)
+        trainer.model.tunes_threshold = True  # type: ignore[assignment]
+
+    @overrides(check_signature=False)
+    def on_end(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
+        trainer.model.tunes_threshold = False  # type: ignore[assignment]

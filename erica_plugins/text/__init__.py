@@ -1,0 +1,1 @@
+"""From raw text or tokens to a `Document`."""
