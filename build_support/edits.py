@@ -36,7 +36,9 @@ REMOVALS = {
 }
 
 _IMPORTS = [
-    _drop("data/__init__.py", "from allennlp.data.image_loader import ImageLoader, TorchImageLoader"),
+    _drop(
+        "data/__init__.py", "from allennlp.data.image_loader import ImageLoader, TorchImageLoader"
+    ),
     _drop(
         "nn/parallel/__init__.py",
         "from allennlp.nn.parallel.fairscale_fsdp_accelerator import (\n"
@@ -89,7 +91,8 @@ _CURRENT_LIBRARIES = [
             ("import inspect\n", "import inspect\nfrom types import UnionType\n"),
             (
                 "    if origin == Union:\n        return Union[",
-                "    if origin == Union or isinstance(annotation, UnionType):\n        return Union[",
+                "    if origin == Union or isinstance(annotation, UnionType):\n"
+                "        return Union[",
             ),
         ]
     ),
@@ -134,7 +137,8 @@ _SAFE_ARCHIVES = [
             (
                 "subclass = getattr(module, class_name)\n",
                 "subclass = vars(module).get(class_name)\n"
-                "                if not (isinstance(subclass, type) and issubclass(subclass, cls)):\n"
+                "                if not (isinstance(subclass, type)"
+                " and issubclass(subclass, cls)):\n"
                 "                    raise AttributeError(class_name)\n",
             ),
         ]
@@ -171,8 +175,8 @@ _SAFE_ARCHIVES = [
     ),
     Edit(
         "models/model.py",
-        "raise RuntimeError(\n                f\"Error loading state dict",
-        "raise ConfigurationError(\n                f\"Error loading state dict",
+        'raise RuntimeError(\n                f"Error loading state dict',
+        'raise ConfigurationError(\n                f"Error loading state dict',
         "missing weights are reported without a traceback",
     ),
     *(

@@ -130,11 +130,14 @@ class DocumentEncoder(nn.Module, Registrable):
         return [outputs[index] for index in range(len(inputs))]
 
     def _groups_by_length(self, inputs: list[list[int]]) -> Iterator[list[int]]:
-        """Longest first. A group ends at the budget, or where a quarter of a row would be padding."""
+        """Longest first. A group ends at the budget, or where a row would be a quarter padding."""
         group: list[int] = []
         for index in sorted(range(len(inputs)), key=lambda i: -len(inputs[i])):
             width = len(inputs[group[0]]) if group else 0
-            if width * (len(group) + 1) > self._pieces_per_pass or len(inputs[index]) < 0.75 * width:
+            if (
+                width * (len(group) + 1) > self._pieces_per_pass
+                or len(inputs[index]) < 0.75 * width
+            ):
                 yield group
                 group = []
             group.append(index)

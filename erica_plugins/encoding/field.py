@@ -1,9 +1,9 @@
 """Carries a `Document` through AllenNLP's data loaders."""
 
 import json
-from typing import Any
+from typing import Any, cast
 
-from allennlp.data import Field, Vocabulary
+from allennlp.data import Field, Instance, Vocabulary
 from overrides import overrides
 
 from erica_plugins.document import Document
@@ -17,7 +17,7 @@ UNTYPED = "ENTITY"
 
 
 class DocumentField(Field):
-    """Hands the model the document itself: the encoder makes the pieces, so only it is configured."""
+    """Hands the model the document itself, so that the encoder is named in one place only."""
 
     __slots__ = ["document"]
 
@@ -53,8 +53,18 @@ class DocumentField(Field):
         return len(self.document.words)
 
 
+def instance_of(document: Document) -> Instance:
+    return Instance({"documents": DocumentField(document)})
+
+
+def document_of(instance: Instance) -> Document:
+    return cast(DocumentField, instance["documents"]).document
+
+
 def labels_of(vocab: Vocabulary, namespace: str) -> list[str]:
     """The labels of a namespace, in the order of their indexes."""
+    if namespace not in vocab.get_namespaces():
+        return []  # Asking would add an empty namespace, which AllenNLP cannot save.
     return [label for _, label in sorted(vocab.get_index_to_token_vocabulary(namespace).items())]
 
 

@@ -14,6 +14,7 @@ from overrides import overrides
 from erica_plugins import archives
 from erica_plugins.document import Document
 from erica_plugins.encoding.encoder import DocumentEncoder
+from erica_plugins.encoding.field import document_of
 from erica_plugins.formats.document_json import to_json
 
 
@@ -30,7 +31,7 @@ class DocumentModel(Model):
 
     @overrides(check_signature=False)
     def forward_on_instances(self, instances: list[Instance]) -> list[dict[str, Any]]:
-        documents = [instance["documents"].document for instance in instances]  # type: ignore[attr-defined]
+        documents = [document_of(instance) for instance in instances]
         return [to_json(document) for document in self.annotate(documents)]
 
     def start_from(self, archive: str) -> None:

@@ -24,3 +24,19 @@ def read_documents(
         with located(place):
             document = parse_document(record, relation_names)
         yield place, document
+
+
+def read_labelled_documents(
+    path: StrPath, relation_names: Mapping[str, str] | None = None
+) -> Iterator[tuple[str, Document]]:
+    """As `read_documents`, for training or scoring: it refuses records without labels."""
+    place = None
+    for place, document in read_documents(path, relation_names):
+        if document.relations is None:
+            raise InputError(
+                f"{place}: labels: is missing (in our own JSON, relations); "
+                "give an empty list if the document has none"
+            )
+        yield place, document
+    if place is None:
+        raise InputError(f"{path}: holds no documents")

@@ -81,7 +81,9 @@ class MentionGrouper(nn.Module, FromParams):
                 for i, j in zip(later.tolist(), earlier.tolist(), strict=True)
             ]
             hidden = self.spelling(pooled.new_tensor(features).view(-1, SPELLING_FEATURES))
-            hidden = hidden + as_later[later] + as_earlier[earlier] + shared[later] * shared[earlier]
+            hidden = (
+                hidden + as_later[later] + as_earlier[earlier] + shared[later] * shared[earlier]
+            )
             parts.append(self.output(hidden.relu())[:, 0])
         scores = pooled.new_full(candidates.shape, -torch.inf)
         return candidates, scores.masked_scatter(candidates >= 0, torch.cat(parts))

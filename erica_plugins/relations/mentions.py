@@ -43,7 +43,7 @@ class MentionFinder(nn.Module, FromParams):
         return nn.functional.cross_entropy(logits, targets, ignore_index=-1, reduction="sum")
 
     def find(self, document: Document, vectors: DocumentVectors) -> list[TypedMention]:
-        """The spans that are likelier mentions than not, in text order. The likelier wins a word."""
+        """Spans that are likelier mentions than not, in text order. The likelier wins a word."""
         spans, logits = self._score(document, vectors)
         odds = logits[:, 1:].logsumexp(1) - logits[:, 0]
         likely = (odds > 0).nonzero()[:, 0]

@@ -78,7 +78,7 @@ class RelationMetrics(Metric):
     def __call__(  # type: ignore[override]
         self, gold: Document, given: Document, found: Document, training: TrainingFacts
     ) -> None:
-        """`given` has the relations predicted for the gold entities, `found` those from raw text."""
+        """`given` has the relations predicted for gold entities, `found` those from raw text."""
         facts = gold_facts(gold)
         self._counts["facts"] += len(facts)
         gold_entities, found_entities = gold.entities or (), found.entities or ()

@@ -12,7 +12,7 @@ MAX_MENTION_PAIRS = 20_000_000
 
 
 def nearby_pairs(entities: EntityRanges, max_distance: int) -> np.ndarray:
-    """Ordered pairs with mentions that start within `max_distance` words, sorted. Shape: (pairs, 2)"""
+    """Ordered pairs whose mentions start within `max_distance` words. Shape: (pairs, 2)"""
     mentions = sorted({(m.start, index) for index, ranges in enumerate(entities) for m in ranges})
     starts, owners = np.array(mentions, dtype=np.int64).reshape(-1, 2).T
     reach = np.searchsorted(starts, starts + max_distance, side="right")

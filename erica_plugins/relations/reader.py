@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,10 @@ from allennlp.data import DatasetReader, Instance
 from overrides import overrides
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.field import DocumentField
+from erica_plugins.encoding.field import instance_of
 from erica_plugins.errors import InputError
 from erica_plugins.files import open_text
-from erica_plugins.formats.documents import read_documents
+from erica_plugins.formats.documents import read_labelled_documents
 
 
 @DatasetReader.register("docred")
@@ -23,7 +23,6 @@ class DocredReader(DatasetReader):
     - `fraction`: the share of the documents to keep, such as ERICA's 0.01 and 0.1.
     - `seed`: chooses them. With one seed, a smaller share is part of a larger one.
     - `relation_names`: a JSON object of names for the relations, read if it lies beside the data.
-    - `require_labels`: refuse a record without labels, which can neither train nor be scored.
     """
 
     def __init__(
@@ -31,7 +30,6 @@ class DocredReader(DatasetReader):
         fraction: float = 1.0,
         seed: int = 0,
         relation_names: str = "rel_info.json",
-        require_labels: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -40,30 +38,18 @@ class DocredReader(DatasetReader):
         self._fraction = fraction
         self._seed = seed
         self._relation_names = relation_names
-        self._require_labels = require_labels
 
     @overrides
     def _read(self, file_path: Any) -> Iterable[Instance]:
-        documents: Iterable[Document] = self._documents(file_path)
+        labelled = read_labelled_documents(file_path, self._names_beside(file_path))
+        documents: Iterable[Document] = (document for _, document in labelled)
         if self._fraction < 1:
             documents = self._partition(list(documents))
         return map(self.text_to_instance, documents)
 
     @overrides(check_signature=False)
     def text_to_instance(self, document: Document) -> Instance:  # type: ignore[override]
-        return Instance({"documents": DocumentField(document)})
-
-    def _documents(self, path: str) -> Iterator[Document]:
-        place = None
-        for place, document in read_documents(path, self._names_beside(path)):
-            if self._require_labels and document.relations is None:
-                raise InputError(
-                    f"{place}: labels: is missing (in our own JSON, relations); "
-                    "give an empty list if the document has none"
-                )
-            yield document
-        if place is None:
-            raise InputError(f"{path}: holds no documents")
+        return instance_of(document)
 
     def _partition(self, documents: list[Document]) -> list[Document]:
         order = list(range(len(documents)))

@@ -83,7 +83,7 @@ def _tokens(text: str) -> Iterator[tuple[Span, bool]]:
 
 
 def _spacy_tokens(text: str) -> list[tuple[int, int, bool, bool]]:
-    # The memory zone keeps spaCy's vocabulary from growing with every text. Threads cannot share it.
+    # The memory zone keeps spaCy's vocabulary from growing. Threads cannot share one.
     with _SPACY_LOCK, _pipeline().memory_zone():
         return [(t.idx, len(t), t.is_space, bool(t.is_sent_start)) for t in _pipeline()(text)]
 

@@ -1,0 +1,62 @@
+"""`allennlp predict`, with errors that name the record and an output file that is whole."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import IO
+
+from allennlp.commands import Subcommand, predict
+from allennlp.common import logging as allennlp_logging
+from more_itertools import chunked
+from overrides import overrides
+
+from erica_plugins.encoding.predictor import DocumentPredictor, Json
+from erica_plugins.errors import InputError, located
+from erica_plugins.files import replacing
+
+
+@Subcommand.register("predict", exist_ok=True)
+class Predict(predict.Predict):
+    @overrides
+    def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
+        command = super().add_subparser(parser)
+        command.set_defaults(func=_predict)
+        return command
+
+
+def _predict(args: argparse.Namespace) -> None:
+    if args.silent and not args.output_file:
+        raise InputError("--silent without --output-file would write the results nowhere")
+    if args.batch_size < 1:
+        raise InputError(f"--batch-size is {args.batch_size}: it must be at least 1")
+    allennlp_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
+    predictor = predict._get_predictor(args)
+    with ExitStack() as stack:
+        draft = args.output_file and stack.enter_context(replacing(args.output_file))
+        if not isinstance(predictor, DocumentPredictor):
+            predict._PredictManager(
+                predictor,
+                args.input_file,
+                draft,
+                args.batch_size,
+                not args.silent,
+                args.use_dataset_reader,
+                args.multitask_head,
+            ).run()
+            return
+        files: list[IO[str]] = [] if args.silent else [sys.stdout]
+        if draft:
+            files.append(stack.enter_context(draft.open("w", encoding="utf-8")))
+        for text in predictor.dump_file(_outputs(predictor, args.input_file, args.batch_size)):
+            for file in files:
+                file.write(text)
+                file.flush()
+
+
+def _outputs(predictor: DocumentPredictor, path: str, batch_size: int) -> Iterator[Json]:
+    for batch in chunked(predictor.read(path), batch_size):
+        places, documents = zip(*batch, strict=True)
+        with located(places[0] if len(batch) == 1 else f"the batch from {places[0]}"):
+            outputs = predictor.predict_documents(documents)
+        yield from outputs

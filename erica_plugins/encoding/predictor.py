@@ -1,0 +1,64 @@
+"""What the document-level predictors have in common."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from allennlp.common.file_utils import cached_path
+from allennlp.data import Instance
+from allennlp.predictors import Predictor
+from overrides import overrides
+
+from erica_plugins.document import Document
+from erica_plugins.encoding.field import document_of, instance_of
+from erica_plugins.errors import located
+from erica_plugins.formats.records import read_records
+
+Json = dict[str, Any]
+
+
+class DocumentPredictor(Predictor):
+    """Parses records into documents and predicts on those. Threads may share one."""
+
+    def parse(self, record: object) -> Document:
+        raise NotImplementedError
+
+    def predict_documents(self, documents: Sequence[Document]) -> list[Json]:
+        raise NotImplementedError
+
+    def read(self, path: str) -> Iterator[tuple[str, Document]]:
+        """Yields each document of an input file, after its place for messages."""
+        for place, record in read_records(path if path == "-" else cached_path(path)):
+            with located(place):
+                document = self.parse(record)
+            yield place, document
+
+    def dump_file(self, outputs: Iterable[Json]) -> Iterator[str]:
+        """The text of an output file, piece by piece."""
+        return map(self.dump_line, outputs)
+
+    def predict(self, text: str) -> Json:
+        return self.predict_json({"text": text})
+
+    @overrides
+    def predict_json(self, inputs: Json) -> Json:
+        return self.predict_documents([self.parse(inputs)])[0]
+
+    @overrides
+    def predict_batch_json(self, inputs: list[Json]) -> list[Json]:
+        documents = []
+        for index, record in enumerate(inputs):
+            with located(f"record {index + 1} of the batch (index {index})"):
+                documents.append(self.parse(record))
+        return self.predict_documents(documents)
+
+    @overrides
+    def predict_instance(self, instance: Instance) -> Json:
+        return self.predict_batch_instance([instance])[0]
+
+    @overrides
+    def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:
+        return self.predict_documents([document_of(instance) for instance in instances])
+
+    @overrides
+    def _json_to_instance(self, json_dict: Json) -> Instance:
+        return instance_of(self.parse(json_dict))

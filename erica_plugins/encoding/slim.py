@@ -1,0 +1,30 @@
+"""Shrinks an archive to what was trained, as the bundled models are."""
+
+import shutil
+import tarfile
+from pathlib import Path
+
+import torch
+from allennlp.models.archival import extracted_archive, get_weights_path
+
+from erica_plugins import archives
+from erica_plugins.encoding.encoder import STORED_FOLDER
+from erica_plugins.files import StrPath, replacing
+
+
+def slim_archive(archive: StrPath, output: StrPath) -> None:
+    """The result loads its encoder from `model.encoder.model_name`."""
+    with extracted_archive(archives.locate(archive)) as folder:
+        archives.check(folder, archive)
+        weights = get_weights_path(folder)
+        state = torch.load(weights, map_location="cpu", weights_only=True)
+        torch.save({name: _halved(tensor) for name, tensor in state.items()}, weights)
+        shutil.rmtree(Path(folder, STORED_FOLDER), ignore_errors=True)
+        with replacing(output) as draft, tarfile.open(draft, "w:gz") as tar:
+            for path in sorted(Path(folder).iterdir()):
+                tar.add(path, arcname=path.name)
+
+
+def _halved(tensor: torch.Tensor) -> torch.Tensor:
+    """A scalar, such as the threshold, stays exact."""
+    return tensor.half() if tensor.is_floating_point() and tensor.dim() else tensor

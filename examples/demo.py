@@ -1,0 +1,28 @@
+"""Prints the entities and relations of a text file: python examples/demo.py [FILE]"""
+
+import sys
+from pathlib import Path
+
+from allennlp.predictors import Predictor
+
+from erica_plugins.errors import exit_on_bad_input
+from erica_plugins.files import open_text
+
+
+def main(path: Path) -> None:
+    with open_text(path) as file:
+        text = file.read()
+    result = Predictor.from_path("pretrained:relations").predict_json({"text": text})
+    entities = result["entities"]
+    print(text.strip(), "\n\nEntities")
+    for entity in entities:
+        print(f"  {entity['type']:<5} {entity['name']}")
+    print("\nRelations")
+    for relation in result["relations"]:
+        head, tail = (entities[relation[end]]["name"] for end in ("head", "tail"))
+        print(f"  {relation['score']:.2f}  {head} --{relation['name']}--> {tail}")
+
+
+if __name__ == "__main__":
+    with exit_on_bad_input():
+        main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("sample.txt"))

@@ -1,0 +1,69 @@
+import logging
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _run_from_the_root():
+    """Configs name their files from the project's root."""
+    os.chdir(ROOT)
+
+
+@pytest.fixture(autouse=True)
+def _undo_allennlp_logging():
+    """Training points the root logger at streams and files that end with the test."""
+    yield
+    logging.getLogger().handlers.clear()
+
+
+@pytest.fixture
+def allennlp(monkeypatch, capsys):
+    """Runs the command in this process, and returns its standard output."""
+    from allennlp.__main__ import run
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["allennlp", *map(str, arguments)])
+        capsys.readouterr()
+        run()
+        return capsys.readouterr().out
+
+    return command
+
+
+@pytest.fixture(scope="session")
+def relation_run(tmp_path_factory):
+    """The model that the fixture config trains, and the folder of its run."""
+    from allennlp.commands.train import train_model_from_file
+
+    folder = tmp_path_factory.mktemp("docred")
+    return train_model_from_file("fixtures/docred/experiment.jsonnet", folder).eval(), folder
+
+
+@pytest.fixture(scope="session")
+def relation_archive(relation_run):
+    return relation_run[1] / "model.tar.gz"
+
+
+@pytest.fixture(scope="session")
+def relation_predictor(relation_archive):
+    from allennlp.predictors import Predictor
+
+    return Predictor.from_path(relation_archive)
+
+
+@pytest.fixture(scope="session")
+def roberta_folder(tmp_path_factory):
+    from tests.tiny_encoders import write_roberta
+
+    folder = tmp_path_factory.mktemp("roberta")
+    write_roberta(folder)
+    return folder

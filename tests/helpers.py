@@ -1,0 +1,35 @@
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+ALLENNLP = str(Path(sys.executable).with_name("allennlp"))
+
+
+def with_entities(text, *names):
+    """A record whose entities are every occurrence of each name."""
+    entities = [
+        {"mentions": [{"start": m.start(), "end": m.end()} for m in re.finditer(name, text)]}
+        for name in map(re.escape, names)
+    ]
+    return {"text": text, "entities": entities}
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
+
+
+def docred_fixture():
+    return json.loads(Path("fixtures/docred/train.json").read_text())
+
+
+def triples(output):
+    return {(r["head"], r["relation"], r["tail"]): r["score"] for r in output["relations"]}
+
+
+def assert_same_output(actual, expected, tolerance=1e-4):
+    assert {**actual, "relations": None} == {**expected, "relations": None}
+    assert triples(actual) == pytest.approx(triples(expected), abs=tolerance)
