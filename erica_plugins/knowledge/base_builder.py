@@ -1,0 +1,103 @@
+"""Writes a knowledge base. Rows stream through DuckDB, which sorts them on disk."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tqdm import tqdm
+
+from erica_plugins.errors import InputError
+from erica_plugins.files import StrPath, replacing
+from erica_plugins.knowledge import tables
+from erica_plugins.knowledge.base import FORMAT_VERSION
+from erica_plugins.knowledge.database import DEFAULT_MEMORY_MB, StagingTable, creating
+from erica_plugins.knowledge.names import name_key
+from erica_plugins.knowledge.rows import EntityName, RelationName, Row, Triple
+from erica_plugins.knowledge.wikidata import WikidataReader
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_STATISTICS = {
+    "triples": "SELECT count(*) FROM triples",
+    "entities": "SELECT count(*) FROM (SELECT head FROM triples UNION SELECT tail FROM triples)",
+    "relations": "SELECT count(DISTINCT relation) FROM triples",
+    "named_entities": "SELECT count(DISTINCT id) FROM entity_names",
+    "named_relations": "SELECT count(DISTINCT id) FROM relation_names",
+    "aliases": "SELECT count(*) FROM entity_names WHERE kind = 'alias'",
+    "titles": "SELECT count(*) FROM entity_names WHERE kind = 'title'",
+}
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The files of each format. They add up to one knowledge base."""
+
+    wikidata: Sequence[StrPath] = ()
+    triples: Sequence[StrPath] = ()
+    entities: Sequence[StrPath] = ()
+    relations: Sequence[StrPath] = ()
+    csv: Sequence[StrPath] = ()
+
+
+def build_knowledge_base(
+    sources: Sources,
+    output: StrPath,
+    wikidata: WikidataReader | None = None,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+) -> dict[str, Any]:
+    """Returns statistics. A file at `output` is replaced only by a whole knowledge base."""
+    _check_paths(sources, Path(output))
+    wikidata = wikidata or WikidataReader()
+    with replacing(output) as draft, creating(draft, memory_mb) as connection:
+        _write(connection, _rows(sources, wikidata))
+        statistics = {
+            name: connection.execute(query).fetchall()[0][0] for name, query in _STATISTICS.items()
+        }
+        if not statistics["triples"]:
+            files = ", ".join(map(str, [*sources.wikidata, *sources.triples, *sources.csv]))
+            raise InputError(f"{files}: found no triples")
+    return statistics | {"skipped": dict(sorted(wikidata.skipped.items()))}
+
+
+def _check_paths(sources: Sources, output: Path) -> None:
+    """Fails now, and not after hours of reading the files that come first."""
+    if not (sources.wikidata or sources.triples or sources.csv):
+        raise InputError("give a source of triples: --wikidata, --triples or --csv")
+    if output.exists() and not output.is_file():
+        raise InputError(f"{output}: the output must be a plain file")
+    for path in (Path(path) for paths in vars(sources).values() for path in paths if path != "-"):
+        if not path.exists():
+            raise InputError(f"{path}: no such file")
+        if output.exists() and output.samefile(path):
+            raise InputError(f"{path}: is both an input and the output")
+
+
+def _rows(sources: Sources, wikidata: WikidataReader) -> Iterator[Row]:
+    for path in sources.entities:
+        yield from tables.read_tsv_names(path, EntityName)
+    for path in sources.relations:
+        yield from tables.read_tsv_names(path, RelationName)
+    for path in sources.csv:
+        yield from tables.read_csv_triples(path)
+    for path in sources.triples:
+        yield from tables.read_tsv_triples(path)
+    for path in sources.wikidata:
+        yield from wikidata.read(path)
+
+
+def _write(connection: "DuckDBPyConnection", rows: Iterable[Row]) -> None:
+    staged = {
+        Triple: StagingTable(connection, "new_triples", *Triple._fields),
+        EntityName: StagingTable(connection, "new_entity_names", *EntityName._fields, "key"),
+        RelationName: StagingTable(connection, "new_relation_names", *RelationName._fields, "key"),
+    }
+    for row in tqdm(rows, "reading", unit=" rows", unit_scale=True, disable=None):
+        staged[type(row)].add(row if isinstance(row, Triple) else (*row, name_key(row.name)))
+    for table in staged.values():
+        table.flush()
+    for name in ("triples", "entity_names", "relation_names"):
+        connection.execute(f"CREATE TABLE {name} AS SELECT DISTINCT * FROM new_{name} ORDER BY ALL")
+        connection.execute(f"DROP TABLE new_{name}")
+    connection.execute(f"CREATE TABLE about AS SELECT {FORMAT_VERSION} AS format_version")

@@ -1,0 +1,37 @@
+"""Wikipedia's redirects. There are millions, so they stay on disk."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from erica_plugins.knowledge.articles import Redirect
+from erica_plugins.knowledge.database import GIVEN, StagingTable, creating, open_read_only, select
+
+MAX_HOPS = 16
+
+
+@contextmanager
+def storing_redirects(path: Path) -> Iterator[Callable[[Redirect], None]]:
+    """Yields a function that adds a redirect."""
+    with creating(path) as connection:
+        staged = StagingTable(connection, "staged", *Redirect._fields)
+        yield staged.add
+        staged.flush()
+        connection.execute(
+            "CREATE TABLE redirects AS SELECT title, min(target) AS target FROM staged GROUP BY 1"
+        )
+
+
+def follow_redirects(path: Path, titles: Iterable[str]) -> dict[str, str | None]:
+    """The page at which each title ends. `None` for a loop, or a chain of over `MAX_HOPS`."""
+    query = f"SELECT title, target FROM redirects WHERE title IN {GIVEN}"
+    ends: dict[str, str | None] = {}
+    moving = {title: title for title in titles}
+    with open_read_only(path) as connection:
+        for _ in range(MAX_HOPS + 1):
+            if not moving:
+                break
+            targets = dict(select(connection, query, moving.values()))
+            ends |= {title: page for title, page in moving.items() if page not in targets}
+            moving = {title: targets[page] for title, page in moving.items() if page in targets}
+    return ends | dict.fromkeys(moving)
