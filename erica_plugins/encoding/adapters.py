@@ -18,6 +18,16 @@ def add_adapters(transformer: nn.Module, rank: int) -> None:
     transformer.register_load_state_dict_pre_hook(_keep_frozen)
 
 
+def merged_weights(transformer: nn.Module) -> dict[str, Tensor]:
+    """The weights of a plain transformer that computes the same."""
+    weights = {name: p.detach() for name, p in _frozen(transformer, "").items()}
+    for name, module in transformer.named_modules():
+        if delta := getattr(module, "get_delta_weight", None):
+            key = f"{name}.base_layer.weight"
+            weights[key] = weights[key] + delta("default").detach()
+    return {name.replace(".base_layer", ""): weight for name, weight in weights.items()}
+
+
 def _frozen(transformer: nn.Module, prefix: str) -> dict[str, Tensor]:
     return {prefix + n: p for n, p in transformer.named_parameters() if ".lora_" not in n}
 

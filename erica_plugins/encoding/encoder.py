@@ -1,6 +1,7 @@
 """The one component that turns words into vectors, for every task."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, Self
@@ -12,8 +13,9 @@ from overrides import overrides
 from torch import Tensor, nn
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.adapters import add_adapters
+from erica_plugins.encoding.adapters import add_adapters, merged_weights
 from erica_plugins.encoding.loading import load_pretrained, longest_input
+from erica_plugins.encoding.markers import add_markers, marker_ids
 from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.encoding.windows import overlapping_windows
@@ -29,6 +31,7 @@ class DocumentEncoder(nn.Module, Registrable):
     - `window`: pieces read at once, special tokens included; by default all that fit.
     - `overlap`: pieces that neighbouring windows share; by default a quarter of the window.
     - `adapter_rank`: train low-rank adapters of this rank, or with 0 the transformer itself.
+    - `marker_pairs`: how many pairs of entity markers to add to the vocabulary.
     - `dropout`, `attention_dropout`: replace the pretrained rates.
     - `bf16_training`: train in bf16 where the hardware has it. Prediction is always fp32.
     - `pieces_per_pass`: how many pieces go through the transformer together, which bounds memory.
@@ -42,6 +45,7 @@ class DocumentEncoder(nn.Module, Registrable):
         window: int | None = None,
         overlap: int | None = None,
         adapter_rank: int = 0,
+        marker_pairs: int = 0,
         dropout: float = 0.1,
         attention_dropout: float = 0.1,
         bf16_training: bool = False,
@@ -54,6 +58,12 @@ class DocumentEncoder(nn.Module, Registrable):
         self.transformer, self.tokenizer = load_pretrained(
             self.source, hidden_dropout_prob=dropout, attention_probs_dropout_prob=attention_dropout
         )
+        # No task uses the [CLS] pooler. It stays out of the weights, and is kept for `export`.
+        self._pooler_state = self.transformer.pooler.state_dict(prefix="pooler.")
+        self.transformer.pooler = None
+        if add_markers(self.transformer, self.tokenizer, marker_pairs) and adapter_rank:
+            raise ConfigurationError("new markers need adapter_rank 0: adapters cannot train them")
+        self.markers = marker_ids(self.tokenizer, marker_pairs)
         self.to_pieces = PieceTokenizer(self.tokenizer)
         limit = longest_input(self.transformer)
         self.window = limit if window is None else window
@@ -62,7 +72,6 @@ class DocumentEncoder(nn.Module, Registrable):
             raise ConfigurationError(f"window is {window}, and {model_name} takes 4 to {limit}")
         if not 0 <= self.overlap < self.window // 2:
             raise ConfigurationError(f"overlap is {overlap}: it must be under half the window")
-        self.adapter_rank = adapter_rank
         if adapter_rank:
             add_adapters(self.transformer, adapter_rank)
         self._bf16_training = bf16_training
@@ -83,6 +92,16 @@ class DocumentEncoder(nn.Module, Registrable):
 
     def encode(self, documents: Sequence[Document]) -> list[DocumentVectors]:
         return self([self.to_pieces(document.word_texts()) for document in documents])
+
+    def export(self, folder: Path) -> None:
+        """Writes the transformer, adapters merged, and the tokenizer for `transformers` to load."""
+        config = deepcopy(self.transformer.config)
+        # The rates of this run were settings of its own; these are BERT's and RoBERTa's.
+        config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.1
+        plain = type(self.transformer)(config)
+        plain.load_state_dict(merged_weights(self.transformer) | self._pooler_state)
+        plain.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
 
     def forward(
         self, documents: Sequence[WordPieces], prefixes: Sequence[Sequence[int]] | None = None
@@ -124,7 +143,7 @@ class DocumentEncoder(nn.Module, Registrable):
                 batch_first=True,
                 padding_value=self.to_pieces.padding_id,
             ).to(device)
-            with torch.autocast(device.type, torch.bfloat16, enabled=self._uses_bf16()):
+            with self.precision():
                 output = self.transformer(ids, attention_mask=ids != self.to_pieces.padding_id)
             outputs.update(zip(group, output.last_hidden_state.float(), strict=True))
         return [outputs[index] for index in range(len(inputs))]
@@ -143,6 +162,10 @@ class DocumentEncoder(nn.Module, Registrable):
             group.append(index)
         if group:
             yield group
+
+    def precision(self) -> torch.autocast:
+        """The context in which the transformer, and any head as costly, computes."""
+        return torch.autocast(self.transformer.device.type, torch.bfloat16, self._uses_bf16())
 
     def _uses_bf16(self) -> bool:
         if not (self.training and self._bf16_training):

@@ -18,7 +18,6 @@ def load_pretrained(source: str, **settings: Any) -> tuple[Any, Any]:
         transformer, report = AutoModel.from_pretrained(
             source,
             trust_remote_code=False,
-            add_pooling_layer=False,
             attn_implementation="sdpa",
             dtype=torch.float32,
             output_loading_info=True,
@@ -27,8 +26,9 @@ def load_pretrained(source: str, **settings: Any) -> tuple[Any, Any]:
         tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"cannot load {source} as a BERT or RoBERTa encoder: {error}") from None
-    if report["missing_keys"]:
-        raise InputError(f"{source} lacks the weights {', '.join(sorted(report['missing_keys']))}")
+    # The pooler serves sentence classification only, and RoBERTa is published without one.
+    if missing := sorted(k for k in report["missing_keys"] if not k.startswith("pooler.")):
+        raise InputError(f"{source} lacks the weights {', '.join(missing)}")
     # Given no vocabulary file, transformers builds a tokenizer of the special tokens alone.
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError(f"{source} lacks its vocabulary: tokenizer.json is missing")

@@ -18,6 +18,8 @@ class EntityPooler(nn.Module, Registrable):
     """Pre-training and fine-tuning share this module."""
 
     default_implementation = "mean"
+    needs_markers = False
+    """Whether the encoder must read the document with markers around its mentions."""
 
     def forward(self, vectors: DocumentVectors, entities: EntityRanges) -> Tensor:
         """Shape: (entities, hidden)"""
@@ -33,3 +35,15 @@ class MeanPooler(EntityPooler):
         mentions = vectors.means(list(chain.from_iterable(entities)))
         bounds = vectors.bounds.new_tensor([0, *accumulate(map(len, entities))])
         return mean_of_ranges(mentions, bounds[:-1], bounds[1:])
+
+
+@EntityPooler.register("markers")
+class MarkerPooler(MeanPooler):
+    """The mean of the opening markers of an entity's mentions. Set the encoder's `marker_pairs`."""
+
+    needs_markers = True
+
+    @overrides
+    def forward(self, vectors: DocumentVectors, entities: EntityRanges) -> Tensor:
+        openings = [[WordRange(start, start + 1) for start, _ in ranges] for ranges in entities]
+        return super().forward(vectors, openings)

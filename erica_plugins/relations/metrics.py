@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
-from allennlp.common.util import is_distributed
 from allennlp.training.metrics import Metric
 from overrides import overrides
 from torch import Tensor, nn
 
 from erica_plugins.document import Document
+from erica_plugins.encoding.distributed import from_all_processes
 from erica_plugins.encoding.field import UNTYPED
 from erica_plugins.relations.matching import match_by_mention, match_exactly
 from erica_plugins.relations.scoring import (
@@ -24,16 +24,7 @@ from erica_plugins.relations.scoring import (
     ratio,
 )
 
-T = TypeVar("T")
 _END_TO_END = {"end_to_end_f1": match_by_mention, "end_to_end_exact_f1": match_exactly}
-
-
-def from_all_processes(value: T) -> list[T]:
-    if not is_distributed():
-        return [value]
-    values: list[Any] = [None] * torch.distributed.get_world_size()
-    torch.distributed.all_gather_object(values, value)
-    return values
 
 
 class TrainingFacts(nn.Module):

@@ -1,5 +1,6 @@
 """Mentions, entities and relations from one pass of the encoder."""
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,7 @@ from torch import Tensor
 from erica_plugins.document import Document, Relation
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.field import ENTITY_TYPES, RELATIONS, labels_of, relation_names
+from erica_plugins.encoding.markers import insert_markers
 from erica_plugins.encoding.model import DocumentModel
 from erica_plugins.encoding.pooling import EntityPooler, MeanPooler
 from erica_plugins.encoding.vectors import DocumentVectors
@@ -130,6 +132,12 @@ class RelationExtractor(DocumentModel):
         ranges = document.entity_ranges()
         pairs = torch.from_numpy(nearby_pairs(ranges, self.max_distance)).to(vectors.pieces.device)
         if len(pairs):
+            if self.pooler.needs_markers:
+                # Markers need the mentions first, so they cost a second pass.
+                rng = random.Random(random.random() if self.training else 0)
+                pieces = self.encoder.to_pieces(document.word_texts())
+                pieces, ranges = insert_markers(pieces, ranges, self.encoder.markers, rng)
+                (vectors,) = self.encoder([pieces])
             entities = self.pooler(vectors, ranges)
             for part in pairs.split(self.pairs_per_slice):
                 yield part, self.classifier(entities, part)

@@ -1,0 +1,20 @@
+"""Takes the encoder out of a model archive."""
+
+from pathlib import Path
+
+from allennlp.models import load_archive
+
+from erica_plugins.encoding.model import DocumentModel
+from erica_plugins.errors import InputError
+from erica_plugins.files import StrPath, replacing
+
+
+def export_encoder(archive: StrPath, folder: StrPath, overrides: str = "") -> None:
+    if Path(folder).is_file() or any(Path(folder).glob("*")):
+        raise InputError(f"{folder}: exists and is not an empty folder")
+    model = load_archive(archive, overrides=overrides).model
+    if not isinstance(model, DocumentModel):
+        raise InputError(f"{archive}: its model is not built on this plugin's encoder")
+    Path(folder).parent.mkdir(parents=True, exist_ok=True)
+    with replacing(folder) as draft:
+        model.encoder.export(draft)

@@ -1,0 +1,1 @@
+"""ERICA's contrastive pre-training."""

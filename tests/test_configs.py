@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+from allennlp.commands.train import TrainModel
+from allennlp.common import Params
+
+CONFIGS = Path(__file__).parent.parent / "training_configs"
+FIXTURE_DATA = {
+    "docred": "fixtures/docred/train.json",
+    "corpus": "fixtures/erica_pretrain/corpus",
+}
+
+
+@pytest.mark.parametrize(
+    "path", sorted(CONFIGS.rglob("*.jsonnet")), ids=lambda p: str(p.relative_to(CONFIGS))
+)
+def test_every_config_builds_and_takes_a_batch(path, tmp_path):
+    config = Params.from_file(path, {"model.encoder.model_name": "fixtures/encoder"}).as_dict()
+    for key in config.keys() & {"train_data_path", "validation_data_path"}:
+        config[key] = FIXTURE_DATA[config["dataset_reader"]["type"]]
+    if config["model"].pop("pretrained_file", None):
+        del config["vocabulary"]
+    for key in ("distributed", "include_in_archive", "random_seed", "numpy_seed", "pytorch_seed"):
+        config.pop(key, None)
+    config["trainer"]["cuda_device"] = -1
+    trainer = TrainModel.from_params(
+        Params(config), serialization_dir=str(tmp_path), local_rank=0
+    ).trainer
+    assert trainer.model(**next(iter(trainer.data_loader)))["loss"].isfinite()
