@@ -50,7 +50,7 @@ def extract(archive: StrPath, folder: StrPath) -> None:
                     raise InputError(f"unpacks to more than {MAX_UNPACKED_BYTES:,} bytes")
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with target.open("wb") as file:
-                    shutil.copyfileobj(tar.extractfile(member), file)  # type: ignore[misc]
+                    shutil.copyfileobj(tar.extractfile(member), file)  # type: ignore[arg-type]
     except (tarfile.TarError, EOFError, zlib.error) as error:
         raise InputError(f"{archive}: not a whole model archive ({error})") from None
 

@@ -38,7 +38,7 @@ def _predict(args: argparse.Namespace) -> None:
             predict._PredictManager(
                 predictor,
                 args.input_file,
-                draft,
+                str(draft) if draft else None,
                 args.batch_size,
                 not args.silent,
                 args.use_dataset_reader,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
+from unicodedata import normalize
 
 from erica_plugins.text.blanks import without_blanks
 
@@ -31,7 +32,7 @@ class PieceTokenizer:
         return [known[word] for word in words]
 
     def _pieces(self, word: str) -> list[int]:
+        visible = normalize("NFC", without_blanks(word))
         # RoBERTa marks the start of a word by the space before it.
-        visible = without_blanks(word)
         ids = self._backend.encode(" " + visible, add_special_tokens=False).ids if visible else []
         return [self.unknown_id if i in self.special_ids else i for i in ids] or [self.unknown_id]

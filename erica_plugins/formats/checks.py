@@ -1,8 +1,22 @@
 """Checks on annotations that hold in every format."""
 
+from unicodedata import normalize
+
 from erica_plugins.document import Mention, Span
 from erica_plugins.errors import InputError
 from erica_plugins.text.blanks import trimmed
+
+
+class Spellings:
+    """Refuses a label that differs from an earlier one only in case or in spaces around it."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, str] = {}
+
+    def check(self, field: str, label: str) -> None:
+        known = self._known.setdefault(normalize("NFKC", label).strip().casefold(), label)
+        if known != label:
+            raise InputError(f"{field}: {label!r} is spelt {known!r} elsewhere; use one spelling")
 
 
 def check_index(field: str, index: int, count: int, things: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from erica_plugins.document import Document
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import StrPath
+from erica_plugins.formats.checks import Spellings
 from erica_plugins.formats.docred import from_docred, is_docred
 from erica_plugins.formats.document_json import from_json
 from erica_plugins.formats.records import read_records
@@ -31,12 +32,17 @@ def read_labelled_documents(
 ) -> Iterator[tuple[str, Document]]:
     """As `read_documents`, for training or scoring: it refuses records without labels."""
     place = None
+    types, relations = Spellings(), Spellings()
     for place, document in read_documents(path, relation_names):
         if document.relations is None:
             raise InputError(
                 f"{place}: labels: is missing (in our own JSON, relations); "
                 "give an empty list if the document has none"
             )
+        for index, entity in enumerate(document.entities or ()):
+            types.check(f"{place}: the type of entity {index}", entity.type or "")
+        for index, relation in enumerate(document.relations):
+            relations.check(f"{place}: the relation of label {index}", relation.relation)
         yield place, document
     if place is None:
         raise InputError(f"{path}: holds no documents")

@@ -65,7 +65,7 @@ def read_records(path: StrPath) -> Iterator[tuple[str, Any]]:
 
 def _decode(text: str, path: StrPath, first_line: int) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
         raise InputError(
@@ -75,6 +75,11 @@ def _decode(text: str, path: StrPath, first_line: int) -> Any:
         raise InputError(
             f"{path}: line {first_line}: the JSON nests too deeply or has too long a number"
         ) from None
+
+
+def _number(text: str) -> float:
+    """Data frames write the index 3 as 3.0."""
+    return int(text[:-2]) if text.endswith(".0") else float(text)
 
 
 def _place(position: str, record: object) -> str:

@@ -61,7 +61,7 @@ class Pretrainer(DocumentModel):
         self._totals: dict[str, Counter[str]] = {name: Counter() for name in self.objectives}
 
     @overrides(check_signature=False)
-    def forward(self, documents: list[Document]) -> dict[str, Any]:  # type: ignore[override]
+    def forward(self, documents: list[Document]) -> dict[str, Any]:
         step = int(self.step)
         seed = f"{self._seed} {step if self.training else 'validation'}"
         rngs = [Random(f"{seed} {document.text}") for document in documents]
@@ -82,7 +82,7 @@ class Pretrainer(DocumentModel):
             if targets:
                 outcome = objective.outcome(tensors, targets, Random(seed))
                 loss = loss + objective.weight * outcome.loss / max(outcome.total, 1)
-                self._totals[name].update(outcome._replace(loss=outcome.loss.item())._asdict())
+                self._totals[name].update(outcome._asdict() | {"loss": outcome.loss.item()})
         self.step += self.training
         return {"loss": loss}
 

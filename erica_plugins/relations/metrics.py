@@ -66,7 +66,7 @@ class RelationMetrics(Metric):
         self._counts: Counter[str] = Counter()
 
     @overrides(check_signature=False)
-    def __call__(  # type: ignore[override]
+    def __call__(
         self, gold: Document, given: Document, found: Document, training: TrainingFacts
     ) -> None:
         """`given` has the relations predicted for gold entities, `found` those from raw text."""

@@ -84,7 +84,7 @@ class RelationExtractor(DocumentModel):
             self.start_from(pretrained_file)
 
     @overrides(check_signature=False)
-    def forward(self, documents: list[Document]) -> dict[str, Any]:  # type: ignore[override]
+    def forward(self, documents: list[Document]) -> dict[str, Any]:
         if any(document.relations is None for document in documents):
             return {"predictions": [to_json(document) for document in self.annotate(documents)]}
         loss, predictions = self.zero_loss(), []

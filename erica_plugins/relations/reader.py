@@ -48,7 +48,7 @@ class DocredReader(DatasetReader):
         return map(self.text_to_instance, documents)
 
     @overrides(check_signature=False)
-    def text_to_instance(self, document: Document) -> Instance:  # type: ignore[override]
+    def text_to_instance(self, document: Document) -> Instance:
         return instance_of(document)
 
     def _partition(self, documents: list[Document]) -> list[Document]:

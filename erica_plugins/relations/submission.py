@@ -5,6 +5,7 @@ import logging
 from erica_plugins.document import Document
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import StrPath
+from erica_plugins.formats.checks import Spellings
 from erica_plugins.formats.documents import read_labelled_documents
 from erica_plugins.formats.records import Record, read_records
 from erica_plugins.relations.scoring import (
@@ -57,12 +58,13 @@ def _by_title(path: StrPath) -> dict[str, Document]:
 
 
 def _predictions(path: StrPath, relations: set[str]) -> set[tuple[str, Fact]]:
-    spellings = {relation.strip().casefold(): relation for relation in relations}
+    spellings = Spellings()
+    for relation in relations:
+        spellings.check("r", relation)
     predicted = set()
     for place, record in read_records(path):
         with located(place):
             row = _Prediction.parse(record)
-            if row.r not in relations and (meant := spellings.get(row.r.strip().casefold())):
-                raise InputError(f"r: {row.r!r} is spelt {meant!r} in the gold file")
+            spellings.check("r", row.r)
         predicted.add((row.title, Fact(row.h_idx, row.t_idx, row.r)))
     return predicted

@@ -28,6 +28,12 @@ def test_files_as_users_save_them(tmp_path, content):
     assert [record for _, record in read_records(path)] == RECORDS
 
 
+def test_a_whole_number_with_a_point_is_an_integer(tmp_path):
+    path = tmp_path / "in.json"
+    path.write_text('{"h": 3.0, "score": 0.50}')
+    assert repr(next(read_records(path))[1]) == "{'h': 3, 'score': 0.5}"
+
+
 def test_one_indented_object(tmp_path):
     path = tmp_path / "in.json"
     path.write_text(json.dumps(RECORDS[1], indent=2))

@@ -73,3 +73,10 @@ def test_unlabelled_records_cannot_train(tmp_path):
     path = write_lines(tmp_path / "train.jsonl", [{"text": "Ilsa left."}])
     with pytest.raises(InputError, match="line 1: labels: is missing"):
         list(DocredReader().read(path))
+
+
+def test_two_spellings_of_a_label_are_refused(tmp_path):
+    records = docred_fixture()
+    records[2]["labels"][0]["r"] = "p19 "
+    with pytest.raises(InputError, match=r"line 3 .* label 0: 'p19 ' is spelt 'P19' elsewhere"):
+        list(DocredReader().read(write_lines(tmp_path / "train.jsonl", records)))
