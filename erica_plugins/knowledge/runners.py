@@ -2,11 +2,14 @@
 
 import multiprocessing
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any, Protocol
+from unittest.mock import patch
 
 from erica_plugins.errors import InputError
 
@@ -34,7 +37,8 @@ class LocalRunner:
             yield from map(task, indexes)
             return
         # A fork would copy the locks of DuckDB's and torch's threads.
-        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        context = multiprocessing.get_context("spawn")
+        with ProcessPoolExecutor(workers, context, _end_with_the_parent) as pool:
             try:
                 yield from pool.map(task, indexes)
             except BrokenProcessPool:
@@ -46,25 +50,20 @@ class LocalRunner:
 
 @dataclass(frozen=True)
 class RayRunner:
-    """Uses the cluster that Ray finds, as through `RAY_ADDRESS`, or else starts a local one."""
+    """Workers open the knowledge base and the corpus by path, so nodes must share those."""
 
     workers: int | None = None
 
     def __post_init__(self) -> None:
         _check_workers(self.workers)
-        try:
-            import ray.data  # noqa: F401
-        except ImportError:
-            raise InputError("--ray needs Ray Data: pip install 'ray[data]'") from None
+        if not find_spec("ray") or not find_spec("pyarrow"):
+            raise InputError("--ray needs Ray Data: pip install 'ray[data]'")
 
     def __call__(self, task: Task, indexes: Sequence[int]) -> Iterator[None]:
-        import ray
-        import ray.data
-
         if not indexes:
             return
-        if not ray.is_initialized():
-            ray.init(include_dashboard=False, log_to_driver=False)
+        connect_to_ray(self.workers)
+        import ray.data
 
         def run(row: dict[str, Any]) -> dict[str, str]:
             # Ray would wrap the message in its own exception and a traceback.
@@ -79,6 +78,37 @@ class RayRunner:
             if row["error"]:
                 raise InputError(row["error"])
             yield None
+
+
+def connect_to_ray(cores: int | None = None) -> None:
+    """Joins the cluster at `RAY_ADDRESS`, or else starts one that talks only to this machine."""
+    is_local = os.environ.get("RAY_ADDRESS", "local") == "local"
+    if is_local:
+        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+        # Despite its name, this keeps Ray on the loopback interface on Linux too.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    import ray
+
+    if ray.is_initialized():
+        return
+    if not is_local:
+        ray.init(log_to_driver=False)
+        return
+    # With no dashboard, this server runs only Ray's usage report, which asks the clouds'
+    # metadata services where it is even when it is turned off.
+    with patch("ray._private.node.Node.start_api_server"):
+        ray.init("local", num_cpus=cores, include_dashboard=False, log_to_driver=False)
+
+
+def _end_with_the_parent() -> None:
+    """The workers of a killed run would otherwise wait for tasks for ever."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _check_workers(workers: int | None) -> None:
