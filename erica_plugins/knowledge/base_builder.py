@@ -1,7 +1,9 @@
 """Writes a knowledge base. Rows stream through DuckDB, which sorts them on disk."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +13,9 @@ from erica_plugins.errors import InputError
 from erica_plugins.files import StrPath, replacing
 from erica_plugins.knowledge import tables
 from erica_plugins.knowledge.base import FORMAT_VERSION
-from erica_plugins.knowledge.database import DEFAULT_MEMORY_MB, StagingTable, creating
+from erica_plugins.knowledge.database import DEFAULT_MEMORY_MB, creating, staging
 from erica_plugins.knowledge.names import name_key
-from erica_plugins.knowledge.rows import EntityName, RelationName, Row, Triple
+from erica_plugins.knowledge.rows import EntityName, Name, RelationName, Row, Triple
 from erica_plugins.knowledge.wikidata import WikidataReader
 
 if TYPE_CHECKING:
@@ -49,9 +51,11 @@ def build_knowledge_base(
 ) -> dict[str, Any]:
     """Returns statistics. A file at `output` is replaced only by a whole knowledge base."""
     _check_paths(sources, Path(output))
+    if memory_mb < 1:
+        raise InputError(f"--memory-mb: {memory_mb} is less than 1")
     wikidata = wikidata or WikidataReader()
     with replacing(output) as draft, creating(draft, memory_mb) as connection:
-        _write(connection, _rows(sources, wikidata))
+        _write(connection, draft, _rows(sources, wikidata))
         statistics = {
             name: connection.execute(query).fetchall()[0][0] for name, query in _STATISTICS.items()
         }
@@ -75,29 +79,36 @@ def _check_paths(sources: Sources, output: Path) -> None:
 
 
 def _rows(sources: Sources, wikidata: WikidataReader) -> Iterator[Row]:
-    for path in sources.entities:
-        yield from tables.read_tsv_names(path, EntityName)
-    for path in sources.relations:
-        yield from tables.read_tsv_names(path, RelationName)
-    for path in sources.csv:
-        yield from tables.read_csv_triples(path)
-    for path in sources.triples:
-        yield from tables.read_tsv_triples(path)
-    for path in sources.wikidata:
-        yield from wikidata.read(path)
+    # The small files come first, so that their mistakes show at once.
+    readers: list[tuple[Sequence[StrPath], Callable[[StrPath], Iterator[Row]]]] = [
+        (sources.relations, partial(tables.read_tsv_names, row=RelationName)),
+        (sources.entities, partial(tables.read_tsv_names, row=EntityName)),
+        (sources.csv, tables.read_csv_triples),
+        (sources.triples, tables.read_tsv_triples),
+        (sources.wikidata, wikidata.read),
+    ]
+    for paths, read in readers:
+        for path in paths:
+            rows = read(path)
+            if (first := next(rows, None)) is None:
+                raise InputError(f"{path}: found no triples or names")
+            yield first
+            yield from rows
 
 
-def _write(connection: "DuckDBPyConnection", rows: Iterable[Row]) -> None:
-    staged = {
-        Triple: StagingTable(connection, "new_triples", *Triple._fields),
-        EntityName: StagingTable(connection, "new_entity_names", *EntityName._fields, "key"),
-        RelationName: StagingTable(connection, "new_relation_names", *RelationName._fields, "key"),
-    }
-    for row in tqdm(rows, "reading", unit=" rows", unit_scale=True, disable=None):
-        staged[type(row)].add(row if isinstance(row, Triple) else (*row, name_key(row.name)))
-    for table in staged.values():
-        table.flush()
-    for name in ("triples", "entity_names", "relation_names"):
-        connection.execute(f"CREATE TABLE {name} AS SELECT DISTINCT * FROM new_{name} ORDER BY ALL")
-        connection.execute(f"DROP TABLE new_{name}")
+def _write(connection: "DuckDBPyConnection", draft: Path, rows: Iterable[Row]) -> None:
+    with ExitStack() as stack:
+
+        def table(name: str, *columns: str) -> Callable[[Sequence[str]], object]:
+            statement = f"CREATE TABLE {name} AS SELECT DISTINCT * FROM {{staged}} ORDER BY ALL"
+            file = Path(f"{draft}.{name}.csv")
+            return stack.enter_context(staging(connection, file, columns, statement))
+
+        add = {
+            Triple: table("triples", *Triple._fields),
+            EntityName: table("entity_names", *Name._fields, "key"),
+            RelationName: table("relation_names", *Name._fields, "key"),
+        }
+        for row in tqdm(rows, "reading", unit=" rows", unit_scale=True, disable=None):
+            add[type(row)](row if isinstance(row, Triple) else (*row, name_key(row.name)))
     connection.execute(f"CREATE TABLE about AS SELECT {FORMAT_VERSION} AS format_version")

@@ -1,7 +1,8 @@
-"""Moves rows in and out of DuckDB in bulk, as one JSON parameter, so that text stays text."""
+"""Moves rows in and out of DuckDB in bulk, and never as part of the SQL, so text stays text."""
 
+import csv
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ DEFAULT_MEMORY_MB = 1000
 GIVEN = """(SELECT unnest(from_json($1, '["VARCHAR"]')))"""
 """The strings that `select` was given, as a subquery."""
 
-_BATCH_ROWS = 20_000
+MAX_ROW_BYTES = 1_000_000
 
 
 @contextmanager
@@ -58,23 +59,29 @@ def select(connection: "DuckDBPyConnection", query: str, given: Iterable[str]) -
     return connection.execute(query, [json.dumps(sorted(set(given)))]).fetchall()
 
 
-class StagingTable:
-    """A temporary table of text columns, filled a row at a time."""
+@contextmanager
+def staging(
+    connection: "DuckDBPyConnection", file: Path, columns: Sequence[str], statement: str
+) -> Iterator[Callable[[Sequence[str]], object]]:
+    """Yields a function that adds a row of text. Then runs `statement` on them, as `{staged}`.
 
-    def __init__(self, connection: "DuckDBPyConnection", name: str, *columns: str) -> None:
-        connection.execute(f"CREATE TEMP TABLE {name} ({' VARCHAR, '.join(columns)} VARCHAR)")
-        cells = ", ".join(f"cells[{number}]" for number in range(1, len(columns) + 1))
-        self._insert = f"""
-            INSERT INTO {name}
-            SELECT {cells} FROM (SELECT unnest(from_json($1, '[["VARCHAR"]]')) AS cells)"""
-        self._connection = connection
-        self._rows: list[Sequence[str]] = []
+    The rows wait in `file`, as inserting them costs several times what reading a file does.
+    """
+    import duckdb
 
-    def add(self, row: Sequence[str]) -> None:
-        self._rows.append(row)
-        if len(self._rows) >= _BATCH_ROWS:
-            self.flush()
-
-    def flush(self) -> None:
-        self._connection.execute(self._insert, [json.dumps(self._rows)])
-        self._rows.clear()
+    with file.open("w", encoding="utf-8", newline="") as stream:
+        yield csv.writer(stream, quoting=csv.QUOTE_ALL, lineterminator="\n").writerow
+    staged = f"""
+        SELECT * FROM read_csv(
+            $1, columns = {dict.fromkeys(columns, "VARCHAR")}, header = false, auto_detect = false,
+            delim = ',', quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false,
+            hive_partitioning = false, max_line_size = {MAX_ROW_BYTES},
+            buffer_size = {4 * MAX_ROW_BYTES}
+        )"""
+    try:
+        connection.execute(statement.format(staged=f"({staged})"), [str(file)])
+    except duckdb.InvalidInputException as error:
+        raise InputError(
+            f"a name or an id is over {MAX_ROW_BYTES:,} bytes: {str(error)[:200]}"
+        ) from None
+    file.unlink()

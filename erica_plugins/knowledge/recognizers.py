@@ -89,7 +89,7 @@ class ModelRecognizer:
     def __init__(self, archive: str) -> None:
         from allennlp.models import load_archive
 
-        self._model = load_archive(archive).model.eval()
+        self._model: Any = load_archive(archive).model.eval()
         if not hasattr(self._model, "annotate"):
             raise InputError(f"{archive}: this model does not find the entities of documents")
 

@@ -5,21 +5,21 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from erica_plugins.knowledge.articles import Redirect
-from erica_plugins.knowledge.database import GIVEN, StagingTable, creating, open_read_only, select
+from erica_plugins.knowledge.database import GIVEN, creating, open_read_only, select, staging
 
 MAX_HOPS = 16
 
 
 @contextmanager
-def storing_redirects(path: Path) -> Iterator[Callable[[Redirect], None]]:
+def storing_redirects(path: Path) -> Iterator[Callable[[Redirect], object]]:
     """Yields a function that adds a redirect."""
-    with creating(path) as connection:
-        staged = StagingTable(connection, "staged", *Redirect._fields)
-        yield staged.add
-        staged.flush()
-        connection.execute(
-            "CREATE TABLE redirects AS SELECT title, min(target) AS target FROM staged GROUP BY 1"
-        )
+    statement = """CREATE TABLE redirects AS
+        SELECT title, min(target) AS target FROM {staged} GROUP BY title"""
+    with (
+        creating(path) as connection,
+        staging(connection, path.with_suffix(".csv"), Redirect._fields, statement) as add,
+    ):
+        yield add
 
 
 def follow_redirects(path: Path, titles: Iterable[str]) -> dict[str, str | None]:

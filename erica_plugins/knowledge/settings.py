@@ -14,7 +14,7 @@ class CorpusSettings:
     min_entities: int = 5
     min_triples: int = 5
     max_words: int = 320
-    """Where an article is cut. English of this length nearly always fits in 512 word pieces."""
+    """Where an article is cut. It leaves room for 1.6 word pieces a word in a window of 512."""
     spacy_pipeline: str = DEFAULT_PIPELINE
     entity_model: str | None = None
     """An archive whose entities are used in place of spaCy's."""

@@ -19,6 +19,7 @@ from erica_plugins.knowledge.recognizers import ModelRecognizer, Recognizer, Spa
 from erica_plugins.knowledge.redirects import follow_redirects
 from erica_plugins.knowledge.settings import CorpusSettings
 from erica_plugins.knowledge.tally import Tally
+from erica_plugins.knowledge.wikitext import is_broken
 
 
 class _Draft(NamedTuple):
@@ -69,6 +70,9 @@ class Supervisor(NamedTuple):
 
     def _passages(self, article: Article, tally: Tally) -> list[Passage]:
         """Those worth the cost of recognising entities."""
+        if article.form == "wikitext" and is_broken(article.content):
+            tally.dropped["broken_markup"] += 1
+            return []
         with located(article.place):
             passages = passages_of(article, self.settings.min_words - 1, self.settings.max_words)
         texts = [passage.document.text for passage in passages]

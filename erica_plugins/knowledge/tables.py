@@ -23,20 +23,23 @@ _HEADER_WITHIN_LINES = 20
 
 def read_tsv_triples(path: StrPath) -> Iterator[Triple]:
     """Lines of three ids. Ids hold no spaces, so spaces may stand for the tabs."""
-    for number, line in _filled_lines(path):
+    columns = [0, 1, 2]
+    for number, line in _tsv_lines(path):
         cells = _tab_cells(line) if "\t" in line.strip() else line.split()
         if len(cells) != len(Triple._fields) or not all(cells):
             raise InputError(
                 f"{path}: line {number}: expected head, relation and tail with tabs between "
                 f"them, got {line.strip()[:80]!r}"
             )
-        if _columns(cells) != [0, 1, 2]:
-            yield Triple(*cells)
+        if header := _columns(cells):
+            columns = header
+        else:
+            yield Triple(*(cells[column] for column in columns))
 
 
 def read_tsv_names(path: StrPath, row: type[EntityName | RelationName]) -> Iterator[Row]:
-    """Lines of an id, a label and any aliases. The format has no quoting."""
-    for number, line in _filled_lines(path):
+    """Lines of an id, a label and any aliases."""
+    for number, line in _tsv_lines(path):
         id_, *cells = _tab_cells(line)
         if not id_ or (not cells and "\t" not in line and re.search("[ ,;]", id_)):
             raise InputError(
@@ -65,9 +68,16 @@ def read_csv_triples(path: StrPath) -> Iterator[Row]:
             raise InputError(f"{path}: line {header_line + rows.line_num}: {error}") from None
 
 
-def _filled_lines(path: StrPath) -> Iterator[tuple[int, str]]:
+def _tsv_lines(path: StrPath) -> Iterator[tuple[int, str]]:
     with open_text(path) as file:
-        yield from ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
+        for number, line in enumerate(file, 1):
+            if line.startswith('"'):
+                raise InputError(
+                    f"{path}: line {number}: the id is in quotes, and this format has no quoting; "
+                    "save the file without them"
+                )
+            if not (line.isspace() or line.startswith("#")):
+                yield number, line
 
 
 def _tab_cells(line: str) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 from erica_plugins.document import Document
 
 FILTERS = (
+    "broken_markup",
     "evaluation_document",
     "too_few_words",
     "sentence_too_long",

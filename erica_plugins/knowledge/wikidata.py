@@ -3,12 +3,15 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import StrPath, open_text
 from erica_plugins.knowledge.rows import EntityName, Kind, RelationName, Row, Triple
 from erica_plugins.text.segmentation import check_text
+
+MAX_LINE = 100_000_000
 
 # Wikidata keeps a name that is the same in many languages under this code alone.
 _ANY_LANGUAGE = "mul"
@@ -94,7 +97,12 @@ def _entities(path: StrPath) -> Iterator[tuple[int, Any]]:
     number = 0
     with open_text(path) as file:
         try:
-            for number, line in enumerate(file, 1):
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE), ""), 1):
+                if len(line) == MAX_LINE:
+                    raise InputError(
+                        f"{path}: line {number}: has over {MAX_LINE:,} characters; "
+                        "a dump has one entity a line"
+                    )
                 content = line.strip().removesuffix(",")
                 if content in ("[", "]"):
                     array_is_open = content == "["

@@ -33,6 +33,15 @@ _STYLE_OR_SWITCH = re.compile(r"'{2,}|__[A-Z]+__")
 _EMPTIED_BRACKETS = re.compile(r" ?\([ ,;]*\)|(?<=\()[ ,;]+")
 _NOT_PROSE = (_ITEM, "|", "!", "{|", "{{", "}}")
 
+MAX_UNCLOSED = 1000
+_OPENING = re.compile(r"\{\{|\{\||\[|<(?!br\b)[a-zA-Z][^<>]*(?<!/)>")
+_CLOSING = re.compile(r"\}\}|\|\}(?!\})|\]|</")
+
+
+def is_broken(markup: str) -> bool:
+    """The parser reads to the end of the page again for each bracket or tag that stays open."""
+    return len(_OPENING.findall(markup)) - len(_CLOSING.findall(markup)) > MAX_UNCLOSED
+
 
 def prose(markup: str) -> tuple[str, list[Link]]:
     """Paragraphs with an empty line between them. No templates, tables, lists or references."""

@@ -140,8 +140,23 @@ def test_sql_in_a_name_stays_text(load, tmp_path):
         assert [match.id for match in base.named([name])[name]] == [name]
 
 
+def test_odd_characters_in_names_and_in_the_folder(tmp_path):
+    folder = tmp_path / "a=b [1]* it's"
+    folder.mkdir()
+    label = 'a "b",\r\n\0\\ {c}'
+    dump = saved(folder / "dump", item("Q1", snak(id="Q2"), labels={"en": {"value": label}}))
+    build_knowledge_base(Sources(wikidata=[dump]), folder / "kb")
+    with KnowledgeBase(folder / "kb") as base:
+        assert base.entities(["Q1"])["Q1"].label == label
+
+
+def test_an_endless_name_is_refused(load):
+    with pytest.raises(InputError, match="over 1,000,000 bytes"):
+        load("triples", f"Q1\tP1\t{'Q' * 1_500_000}\n")
+
+
 def test_tsv_with_a_header_spaces_and_empty_rows(load):
-    content = "head\trelation\ttail\nQ1  P1 Q2\n\t\t\nQ2\tP1\tQ3\t\r\n"
+    content = "# Saved today\nTail\trelation\thead\nQ2  P1 Q1\n\t\t\nQ3\tP1\tQ2\t\r\n"
     assert load("triples", content)[0] == [("Q1", "P1", "Q2"), ("Q2", "P1", "Q3")]
 
 
@@ -149,6 +164,7 @@ def test_tsv_with_a_header_spaces_and_empty_rows(load):
     ("source", "content", "message"),
     [
         ("triples", "Q1\tP1\tQ2\nQ1\tP1\n", "line 2: expected head, relation and tail"),
+        ("triples", '"Q1"\t"P1"\t"Q2"\n', "line 1: the id is in quotes"),
         ("triples", "\n", "found no triples"),
         ("triples", "Q1\tP1\tQø".encode("latin-1"), "not UTF-8"),
         ("csv", "a,b,c\n", "needs a header row"),

@@ -125,7 +125,7 @@ def test_local_processes_write_the_same_bytes(run, whole, tmp_path):
 
 # Ray reads its settings when it is first imported, so `importorskip` would be too early.
 @pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
-def test_ray_writes_the_same_bytes_and_passes_errors_on(run, whole, tmp_path, monkeypatch):
+def test_ray_writes_the_same_bytes_and_passes_errors_on(run, whole, tmp_path, monkeypatch, capfd):
     runner = RayRunner(1)
     monkeypatch.delenv("RAY_ADDRESS", raising=False)
 
@@ -134,6 +134,7 @@ def test_ray_writes_the_same_bytes_and_passes_errors_on(run, whole, tmp_path, mo
 
     try:
         run(runner=runner)
+        assert capfd.readouterr().out == ""
         assert sys.modules["ray"].util.get_node_ip_address() == "127.0.0.1"
         with pytest.raises(InputError, match=r"^page 7: is bad$"):
             list(runner(refuse, [7]))

@@ -104,8 +104,9 @@ def test_statistics_and_each_filter(build, tmp_path):
         "Tobin Marsh never saw Orvale.",
     ]
     path = write_lines(tmp_path / "in.jsonl", [{"text": text} for text in texts])
-    assert build(path, max_words=20)[1] == {
-        "articles": 5,
+    broken = saved(tmp_path / "broken.txt", "[[Orvale]] " + "{{a|" * 100_000)
+    assert build(path, broken, max_words=20)[1] == {
+        "articles": 6,
         "documents": 1,
         "triples": 1,
         "relations": 1,
@@ -115,6 +116,7 @@ def test_statistics_and_each_filter(build, tmp_path):
         "triples_per_document": 1,
         "mentions_per_entity": 1.5,
         "dropped_documents": {
+            "broken_markup": 1,
             "evaluation_document": 0,
             "too_few_words": 1,
             "sentence_too_long": 1,
