@@ -200,6 +200,12 @@ _WHOLE_FILES = [
         'tarfile.open(draft, "w:gz", compresslevel=1) as archive:',
         "an archive is written whole or not at all, and weights hardly compress",
     ),
+    Edit(
+        "commands/train.py",
+        "            process_rank=0,\n",
+        "            process_rank=0,\n            include_in_archive=include_in_archive,\n",
+        "the archive of an interrupted run has the same files as any other",
+    ),
     *(
         Edit("training/checkpointer.py", old, new, "--recover never finds half a checkpoint")
         for old, new in [
