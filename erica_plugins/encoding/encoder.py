@@ -138,11 +138,14 @@ class DocumentEncoder(nn.Module, Registrable):
         outputs: dict[int, Tensor] = {}
         device = self.transformer.device
         for group in self._groups_by_length(inputs):
-            ids = nn.utils.rnn.pad_sequence(
-                [torch.tensor(inputs[index]) for index in group],
-                batch_first=True,
-                padding_value=self.to_pieces.padding_id,
-            ).to(device)
+            width = len(inputs[group[0]])
+            if self._uses_bf16():
+                # A CPU compiles and keeps bf16 kernels for each new shape, so few shapes are used.
+                width = min(width + -width % 16, self.window)
+            padding = [self.to_pieces.padding_id] * width
+            ids = torch.tensor(
+                [(inputs[index] + padding)[:width] for index in group], device=device
+            )
             with self.precision():
                 output = self.transformer(ids, attention_mask=ids != self.to_pieces.padding_id)
             outputs.update(zip(group, output.last_hidden_state.float(), strict=True))
