@@ -7,5 +7,5 @@ relations(
   train='data/docred/train.json',
   dev='data/docred/dev.json',
   fraction=1.0,
-  epochs=8,
+  epochs=4,
 )

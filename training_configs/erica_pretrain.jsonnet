@@ -6,7 +6,7 @@ pretraining.run(
   encoder=common.encoder(common.minilm),
   objectives=[
     pretraining.ed { share: 0.4 },
-    pretraining.rd,
+    pretraining.rd { anchors_per_relation: 3 },
     pretraining.mlm { share: 0.25, head_warmup_steps: 100 },
   ],
   corpus='data/corpus',

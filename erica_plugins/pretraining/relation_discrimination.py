@@ -37,6 +37,8 @@ class Pairs(NamedTuple):
     identities: list[str]
     """For each entity, what makes it the same one in another document."""
     labelled: dict[Pair, list[str]]
+    anchors: dict[str, list[Pair]]
+    """For each relation, the labelled pairs that form positives."""
     negatives: list[Pair]
     """Drawn from all pairs, labelled or not."""
 
@@ -45,7 +47,9 @@ class Pairs(NamedTuple):
 class RelationDiscrimination(Objective):
     """Each triple is an anchor once, so a relation is sampled in proportion to its count.
 
-    `pairs` is `all`, `single_sentence` or `cross_sentence`.
+    - `pairs`: `all`, `single_sentence` or `cross_sentence`.
+    - `anchors_per_relation`: the most that one document gives, so that a list of twenty
+      countries, with its hundreds of triples, does not fill the batch.
     """
 
     name = "rd"
@@ -55,6 +59,7 @@ class RelationDiscrimination(Objective):
         temperature: float = 0.05,
         negatives_per_document: int = 64,
         pairs: str = "all",
+        anchors_per_relation: int | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -62,6 +67,7 @@ class RelationDiscrimination(Objective):
             raise ConfigurationError(f"pairs is {pairs!r}: choose from {', '.join(_PAIR_KINDS)}")
         self._temperature = temperature
         self._negatives_per_document = negatives_per_document
+        self._anchors_per_relation = anchors_per_relation
         self._keeps = _PAIR_KINDS[pairs]
 
     @overrides
@@ -78,14 +84,18 @@ class RelationDiscrimination(Objective):
         if not pairs:
             return None
         labelled: dict[Pair, list[str]] = {}
+        anchors: dict[str, list[Pair]] = {}
         for head, tail, label in sorted(
             {(r.head, r.tail, r.relation) for r in document.relations or ()}
         ):
             if head != tail and self._keeps(sentences[head], sentences[tail]):
                 labelled.setdefault((head, tail), []).append(label)
+                anchors.setdefault(label, []).append((head, tail))
+        if most := self._anchors_per_relation:
+            anchors = {label: rng.sample(g, min(len(g), most)) for label, g in anchors.items()}
         negatives = rng.sample(pairs, min(len(pairs), self._negatives_per_document))
         identities = [entity.id or entity.name.casefold() for entity in entities]
-        return replace(reading, target=Pairs(identities, labelled, negatives))
+        return replace(reading, target=Pairs(identities, labelled, anchors, negatives))
 
     @overrides
     def outcome(self, tensors: Sequence[Tensor], targets: Sequence[Any], rng: Random) -> Outcome:
@@ -141,23 +151,21 @@ class _NegativeMask:
 
 
 def _joined(documents: Sequence[Pairs]) -> Pairs:
-    batch = Pairs([], {}, [])
-    for identities, labelled, negatives in documents:
+    batch = Pairs([], {}, defaultdict(list), [])
+    for identities, labelled, anchors, negatives in documents:
         shift = len(batch.identities)
         batch.identities.extend(identities)
         batch.labelled.update({(h + shift, t + shift): r for (h, t), r in labelled.items()})
+        for relation, group in anchors.items():
+            batch.anchors[relation].extend((h + shift, t + shift) for h, t in group)
         batch.negatives.extend((h + shift, t + shift) for h, t in negatives)
     return batch
 
 
 def _positives(batch: Pairs, rng: Random) -> list[tuple[Pair, Pair, str]]:
     """Anchor, partner and relation. A partner with an entity of the anchor's is a last resort."""
-    groups: defaultdict[str, list[Pair]] = defaultdict(list)
-    for pair, relations in batch.labelled.items():
-        for relation in relations:
-            groups[relation].append(pair)
     positives = []
-    for relation, group in groups.items():
+    for relation, group in batch.anchors.items():
         for anchor in group if len(group) > 1 else ():
             own = {batch.identities[entity] for entity in anchor}
             drawn = [p for p in rng.sample(group, min(len(group), _PARTNER_DRAWS)) if p != anchor]

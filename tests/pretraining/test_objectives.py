@@ -50,8 +50,13 @@ def test_ed_asks_with_a_prefix_and_spares_other_true_tails(encoder):
 
 def rd_example():
     """Pairs (a, b) = (X, X) and (e, f) = (X, Y) hold r. No other pair holds s."""
-    first = Pairs(["a", "b", "c", "d"], {(0, 1): ["r"]}, [(0, 1), (2, 3), (2, 0)])
-    second = Pairs(["e", "f", "b", "g"], {(0, 1): ["r"], (2, 3): ["s"]}, [(0, 1), (2, 3)])
+    first = Pairs(["a", "b", "c", "d"], {(0, 1): ["r"]}, {"r": [(0, 1)]}, [(0, 1), (2, 3), (2, 0)])
+    second = Pairs(
+        ["e", "f", "b", "g"],
+        {(0, 1): ["r"], (2, 3): ["s"]},
+        {"r": [(0, 1)], "s": [(2, 3)]},
+        [(0, 1), (2, 3)],
+    )
     vectors = [torch.tensor([X, X, Y, Y]), torch.tensor([X, Y, Y, X])]
     return vectors, [first, second]
 
@@ -83,6 +88,13 @@ def test_rd_on_one_kind_of_pair(encoder, kind, pairs):
     target = prepare(RelationDiscrimination(pairs=kind), encoder, record).target
     assert set(target.negatives) == pairs | {(tail, head) for head, tail in pairs}
     assert set(target.labelled) == pairs & {(0, 2), (1, 2)}
+
+
+def test_rd_caps_anchors_but_knows_every_label(encoder):
+    record = docred_fixture()[0]
+    record["labels"] = [{"h": 0, "t": tail, "r": "P19"} for tail in (1, 2, 3)]
+    target = prepare(RelationDiscrimination(anchors_per_relation=2), encoder, record).target
+    assert (len(target.anchors["P19"]), len(target.labelled)) == (2, 3)
 
 
 def test_mlm_masks_as_bert_does(encoder):
