@@ -18,11 +18,19 @@ def add_adapters(transformer: nn.Module, rank: int) -> None:
     transformer.register_load_state_dict_pre_hook(_keep_frozen)
 
 
+def set_merged(transformer: nn.Module, merged: bool) -> None:
+    """Adds the adapters into the frozen weights, where they cost no time, or takes them out."""
+    module: Any
+    for module in transformer.modules():
+        if getattr(module, "merged", merged) != merged:
+            module.merge() if merged else module.unmerge()
+
+
 def merged_weights(transformer: nn.Module) -> dict[str, Tensor]:
     """The weights of a plain transformer that computes the same."""
     weights = {name: p.detach() for name, p in _frozen(transformer, "").items()}
     for name, module in transformer.named_modules():
-        if delta := getattr(module, "get_delta_weight", None):
+        if (delta := getattr(module, "get_delta_weight", None)) and not module.merged:
             key = f"{name}.base_layer.weight"
             weights[key] = weights[key] + delta("default").detach()
     return {name.replace(".base_layer", ""): weight for name, weight in weights.items()}
@@ -38,5 +46,6 @@ def _drop_frozen(transformer: nn.Module, state: dict[str, Any], prefix: str, *_:
 
 
 def _keep_frozen(transformer: nn.Module, state: dict[str, Any], prefix: str, *_: Any) -> None:
+    set_merged(transformer, False)
     for name, parameter in _frozen(transformer, prefix).items():
         state.setdefault(name, parameter)

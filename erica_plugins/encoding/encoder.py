@@ -13,7 +13,7 @@ from overrides import overrides
 from torch import Tensor, nn
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.adapters import add_adapters, merged_weights
+from erica_plugins.encoding.adapters import add_adapters, merged_weights, set_merged
 from erica_plugins.encoding.loading import load_pretrained, longest_input
 from erica_plugins.encoding.markers import add_markers, marker_ids
 from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
@@ -85,10 +85,16 @@ class DocumentEncoder(nn.Module, Registrable):
     @overrides
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
+        if mode:
+            set_merged(self.transformer, False)
         # On CPUs the backward pass of fused attention is slow in bf16.
         slow = self._uses_bf16() and self.transformer.device.type == "cpu"
         self.transformer.set_attn_implementation("eager" if slow else "sdpa")
         return self
+
+    def merge_adapters(self) -> None:
+        """Makes prediction faster, until the next training or loading of weights."""
+        set_merged(self.transformer, True)
 
     def encode(self, documents: Sequence[Document]) -> list[DocumentVectors]:
         return self([self.to_pieces(document.word_texts()) for document in documents])

@@ -1,16 +1,18 @@
 """What the document-level predictors have in common."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from allennlp.common.file_utils import cached_path
-from allennlp.data import Instance
+from allennlp.data import DatasetReader, Instance
+from allennlp.models import Model
 from allennlp.predictors import Predictor
 from overrides import overrides
 
 from erica_plugins.document import Document
 from erica_plugins.encoding.field import document_of, instance_of
-from erica_plugins.errors import located
+from erica_plugins.encoding.model import DocumentModel
+from erica_plugins.errors import InputError, located
 from erica_plugins.formats.records import read_records
 
 Json = dict[str, Any]
@@ -18,6 +20,15 @@ Json = dict[str, Any]
 
 class DocumentPredictor(Predictor):
     """Parses records into documents and predicts on those. Threads may share one."""
+
+    model_class: ClassVar[type[DocumentModel]] = DocumentModel
+
+    def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
+        super().__init__(model, dataset_reader, frozen)
+        if not isinstance(model, self.model_class):
+            raise InputError(f"{type(self).__name__} cannot use a {type(model).__name__} model")
+        if frozen:
+            model.encoder.merge_adapters()
 
     def parse(self, record: object) -> Document:
         raise NotImplementedError

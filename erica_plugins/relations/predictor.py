@@ -21,6 +21,8 @@ from erica_plugins.relations.model import RelationExtractor
 class RelationPredictor(DocumentPredictor):
     """`threshold` replaces the one that the archive holds."""
 
+    model_class = RelationExtractor
+
     def __init__(
         self,
         model: Model,

@@ -93,6 +93,22 @@ def test_adapters_alone_are_stored():
     assert state and all(".lora_" in name for name in state)
 
 
+def test_merged_adapters_compute_export_and_train_as_before(tmp_path):
+    encoder = DocumentEncoder("fixtures/encoder", adapter_rank=2).eval()
+    adapters = [p for p in encoder.parameters() if p.requires_grad]
+    for weight in adapters:
+        torch.nn.init.normal_(weight, std=0.1)
+    words = [[[10], [11, 12]]]
+    before = encoder(words)[0].pieces
+    encoder.merge_adapters()
+    assert not encoder(words)[0].pieces.requires_grad
+    encoder.export(tmp_path)
+    for same in (encoder, DocumentEncoder(str(tmp_path)).eval()):
+        torch.testing.assert_close(same(words)[0].pieces, before)
+    encoder.train()(words)[0].pieces.sum().backward()
+    assert all(weight.grad is not None for weight in adapters)
+
+
 def test_a_window_past_the_positions_is_refused():
     with pytest.raises(ConfigurationError, match="takes 4 to 64"):
         DocumentEncoder("fixtures/encoder", window=65)
