@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -67,3 +68,18 @@ def roberta_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("roberta")
     write_roberta(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def real_data(tmp_path_factory):
+    """Unpacks a public data set from beside the checkout, or skips the test."""
+
+    def unpack(name):
+        archive = ROOT.parent / "shared" / "data" / f"{name}.tar.xz"
+        if not archive.exists():
+            pytest.skip(f"needs the data set {name}")
+        folder = tmp_path_factory.mktemp(name)
+        shutil.unpack_archive(archive, folder)
+        return folder / name
+
+    return unpack

@@ -1,0 +1,40 @@
+"""The bundled models. These tests download all-MiniLM-L6-v2."""
+
+import json
+import runpy
+import sys
+
+import pytest
+from allennlp.predictors import Predictor
+
+from erica_plugins import pretrained
+
+ARCHIVES = sorted(pretrained.FOLDER.glob("*.tar.gz"))
+
+
+@pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.name)
+def test_a_bundled_model_is_small_and_has_a_card(archive):
+    assert archive.stat().st_size <= 10_000_000
+    assert archive.with_name(archive.name.replace(".tar.gz", ".md")).is_file()
+
+
+def test_the_demo_prints_triples(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["demo.py"])
+    runpy.run_path("examples/demo.py", run_name="__main__")
+    assert "Ada Lovelace --place of birth--> London" in capsys.readouterr().out
+
+
+def test_a_name_across_a_window_edge_comes_back_whole_and_once():
+    predictor = Predictor.from_path("pretrained:relations")
+    filler = "It rained all day. "
+    for extra in range(4):  # One of these puts the seam between two windows inside the name.
+        text = filler * 55 + "so " * extra + "Ilsa Marie Voss was born in Oslo. " + filler * 54
+        found = [m["text"] for e in predictor.predict(text)["entities"] for m in e["mentions"]]
+        assert found == ["Ilsa Marie Voss", "Oslo"]
+
+
+def test_the_relation_model_reaches_its_target(allennlp, real_data):
+    metrics = json.loads(
+        allennlp("evaluate", "pretrained:relations", real_data("redocred") / "dev.json")
+    )
+    assert metrics["f1"] >= 0.5 and metrics["end_to_end_f1"] >= 0.4
