@@ -18,6 +18,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from erica_plugins.knowledge.base_builder import Sources, build_knowledge_base
@@ -32,6 +33,8 @@ KB_ITEMS = 15_000
 OTHER_LANGUAGES = 100
 SORT_ITEMS = 60_000
 CLAIMS = 5
+# One short run is at the mercy of a shared machine, so they are averaged around the long one.
+SMALL_RUNS = 6
 CORPUS_PAGES = 20
 CORPUS_ITEMS = 5_000
 SHARD_CHARACTERS = 100_000
@@ -136,7 +139,10 @@ def in_a_new_process(run: Callable[[Path, int], dict[str, Any]], scale: int) -> 
 
 
 def compare(run: Callable[[Path, int], dict[str, Any]]) -> dict[str, Any]:
-    small, large = (in_a_new_process(run, scale) for scale in (1, 10))
+    before = [in_a_new_process(run, 1) for _ in range(SMALL_RUNS // 2)]
+    large = in_a_new_process(run, 10)
+    runs = before + [in_a_new_process(run, 1) for _ in range(SMALL_RUNS // 2)]
+    small = runs[0] | {"cpu_seconds": round(mean(r["cpu_seconds"] for r in runs), 2)}
     result = {
         "1x": small,
         "10x": large,
