@@ -66,6 +66,22 @@ _CURRENT_LIBRARIES = [
         "encode_plus is gone in transformers 5",
     ),
     *(
+        Edit(
+            "data/tokenizers/pretrained_transformer_tokenizer.py",
+            f"model_name, add_special_tokens={value}, ",
+            "model_name, ",
+            "transformers 5 refuses add_special_tokens as a setting",
+        )
+        for value in (False, True)
+    ),
+    Edit(
+        "data/token_indexers/pretrained_transformer_indexer.py",
+        "self._tokenizer.build_inputs_with_special_tokens(segment)",
+        "[t.text_id for t in self._allennlp_tokenizer.single_sequence_start_tokens] + segment"
+        " + [t.text_id for t in self._allennlp_tokenizer.single_sequence_end_tokens]",
+        "build_inputs_with_special_tokens is gone in transformers 5",
+    ),
+    *(
         Edit("training/optimizers.py", old, new, "AdamW is gone in transformers 5")
         for old, new in [
             ("transformers.AdamW", "torch.optim.AdamW"),

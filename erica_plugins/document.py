@@ -63,6 +63,11 @@ class Document:
     relations: tuple[Relation, ...] | None = None
     id: object = None
     title: str | None = None
+    speakers: tuple[str | None, ...] | None = None
+    """Who says each word."""
+    genre: str | None = None
+    scheme: str | None = None
+    """The guidelines that its coreference follows, such as `litbank`."""
 
     def text_of(self, span: Span) -> str:
         return self.text[span.start : span.end]

@@ -1,5 +1,7 @@
+import json
 from pathlib import Path
 
+import _jsonnet
 import pytest
 from allennlp.commands.train import TrainModel
 from allennlp.common import Params
@@ -8,15 +10,27 @@ CONFIGS = Path(__file__).parent.parent / "training_configs"
 FIXTURE_DATA = {
     "docred": "fixtures/docred/train.json",
     "corpus": "fixtures/erica_pretrain/corpus",
+    "coreference": "fixtures/coref/train.conll",
+    "coreference_stock": "fixtures/coref/train.conll",
 }
+TINY_STOCK_MODEL = """(import 'lib/coref_stock.libsonnet')(
+    'fixtures/encoder', hidden_size=32, train='', dev='', feedforward_size=8, window=64)"""
+
+
+def on_the_tiny_encoder(path):
+    config = Params.from_file(path).as_dict()
+    if config["model"]["type"] == "coref":
+        return json.loads(_jsonnet.evaluate_snippet(str(path), TINY_STOCK_MODEL))
+    config["model"]["encoder"].update(model_name="fixtures/encoder", window=None, overlap=None)
+    return config
 
 
 @pytest.mark.parametrize(
     "path", sorted(CONFIGS.rglob("*.jsonnet")), ids=lambda p: str(p.relative_to(CONFIGS))
 )
 def test_every_config_builds_and_takes_a_batch(path, tmp_path):
-    config = Params.from_file(path, {"model.encoder.model_name": "fixtures/encoder"}).as_dict()
-    for key in config.keys() & {"train_data_path", "validation_data_path"}:
+    config = on_the_tiny_encoder(path)
+    for key in config.keys() & {"train_data_path", "validation_data_path", "test_data_path"}:
         config[key] = FIXTURE_DATA[config["dataset_reader"]["type"]]
     if config["model"].pop("pretrained_file", None):
         del config["vocabulary"]

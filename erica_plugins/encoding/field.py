@@ -13,6 +13,8 @@ from erica_plugins.formats.document_json import to_json
 ENTITY_TYPES = "entity_labels"
 RELATIONS = "relation_labels"
 RELATION_NAMES = "relation_name_labels"
+GENRES = "genre_labels"
+SCHEMES = "scheme_labels"
 UNTYPED = "ENTITY"
 
 
@@ -26,6 +28,9 @@ class DocumentField(Field):
 
     @overrides
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        for namespace, label in ((GENRES, self.document.genre), (SCHEMES, self.document.scheme)):
+            if label:
+                counter[namespace][label] += 1
         for entity in self.document.entities or ():
             counter[ENTITY_TYPES][entity.type or UNTYPED] += 1
         for relation in self.document.relations or ():

@@ -51,16 +51,21 @@ def _describe(error: Any) -> str:
 def read_records(path: StrPath) -> Iterator[tuple[str, Any]]:
     """Yields each record of a JSON array or of JSON lines, after its place for messages."""
     with open_text(path) as file:
-        lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
-        number, first = next(lines, (0, ""))
-        if first.lstrip().startswith("[") or first.strip() == "{":
-            value = _decode(first + file.read(), path, number)
-            for index, record in enumerate(value if isinstance(value, list) else [value], 1):
-                yield _place(f"{path}: record {index}", record), record
-        elif first:
-            for line_number, line in chain([(number, first)], lines):
-                record = _decode(line.rstrip(), path, line_number)
-                yield _place(f"{path}: line {line_number}", record), record
+        yield from parse_records(path, file)
+
+
+def parse_records(path: StrPath, file: Iterator[str]) -> Iterator[tuple[str, Any]]:
+    """As `read_records`, from the lines of a file that is open."""
+    lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
+    number, first = next(lines, (0, ""))
+    if first.lstrip().startswith("[") or first.strip() == "{":
+        value = _decode(first + "".join(file), path, number)
+        for index, record in enumerate(value if isinstance(value, list) else [value], 1):
+            yield _place(f"{path}: record {index}", record), record
+    elif first:
+        for line_number, line in chain([(number, first)], lines):
+            record = _decode(line.rstrip(), path, line_number)
+            yield _place(f"{path}: line {line_number}", record), record
 
 
 def _decode(text: str, path: StrPath, first_line: int) -> Any:

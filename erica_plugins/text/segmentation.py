@@ -20,6 +20,8 @@ _INVISIBLE_RUN = re.compile(rf"(?<=\w)[\xad\u200c\u200d\u2060](?=\w)|([{INVISIBL
 _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 _RUN_PIECE = 100
 _EMPTY_LINE = re.compile(r"\n[^\S\n]*\n")
+_SENTENCE_END = re.compile(r"[.!?]|[!?]+")
+_AFTER_THE_END = re.compile(r"""[.!?"'”’)\]]+|-R[RS]B-""")
 _SPACY_LOCK = threading.Lock()
 
 
@@ -64,6 +66,17 @@ def from_tokens(sentences: Sequence[Sequence[str]]) -> Document:
         spans.append(Span(start, end))
         start = end + 1
     return Document(text, tuple(words), tuple(spans))
+
+
+def split_sentences(words: Sequence[str]) -> list[Sequence[str]]:
+    """Cuts given tokens after sentence-final punctuation, and any quotes or brackets it has."""
+    starts, ended = [0], False
+    for index, word in enumerate(words):
+        if ended and not _AFTER_THE_END.fullmatch(word):
+            starts.append(index)
+            ended = False
+        ended = ended or bool(_SENTENCE_END.fullmatch(word))
+    return [words[start:end] for start, end in pairwise([*starts, len(words)]) if start < end]
 
 
 def _tokens(text: str) -> Iterator[tuple[Span, bool]]:

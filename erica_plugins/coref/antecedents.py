@@ -1,0 +1,149 @@
+"""Scores antecedents: all of them cheaply, then the best with a feed-forward network."""
+
+from typing import NamedTuple
+
+import torch
+from allennlp.common import FromParams
+from allennlp.common.checks import ConfigurationError
+from allennlp.modules import GatedSum
+from torch import Tensor, nn
+
+from erica_plugins.coref.decoding import Choice
+from erica_plugins.coref.features import NUM_FEATURES, pair_features
+from erica_plugins.coref.mentions import Mentions
+from erica_plugins.text.phrases import Kind
+
+# In likely mentions: 0, 1, 2, 3, 4, 5 to 7, 8 to 15, and so on.
+_DISTANCE_BUCKETS = (0, 1, 2, 3, 4, 7, 15, 31, 63)
+_NEGLIGIBLE = -6.0
+
+
+class Links(NamedTuple):
+    """The antecedent scores of one window. Having no antecedent scores 0."""
+
+    mentions: Mentions
+    """Those carried from earlier windows, and then the window's own."""
+    first: int
+    """The index of the first of its own. The tensors have a row for each from there on."""
+    coarse: Tensor
+    """Shape: (own, mentions); minus infinity where the column is not the earlier."""
+    antecedents: Tensor
+    """Indexes into `mentions`. Shape: (own, kept)"""
+    scores: Tensor
+    """Shape: (own, kept); minus infinity where there are too few earlier mentions."""
+
+    def log_probabilities(self) -> Tensor:
+        """Column 0 is no antecedent, and column j + 1 is `antecedents[:, j]`."""
+        return nn.functional.pad(self.scores, (1, 0)).log_softmax(1)
+
+    def choices(self) -> list[Choice]:
+        """The scores as plain data, less those too low to matter."""
+        candidates = self.mentions.candidates
+        scores, order = self.scores.sort(dim=1, descending=True, stable=True)
+        rows = zip(
+            candidates[self.first :],
+            self.mentions.scores[self.first :].tolist(),
+            self.antecedents.gather(1, order).tolist(),
+            scores.tolist(),
+            strict=True,
+        )
+        return [
+            Choice(
+                candidate,
+                score,
+                [
+                    (candidates[i], s)
+                    for i, s in zip(ranked, values, strict=True)
+                    if s > _NEGLIGIBLE
+                ],
+            )
+            for candidate, score, ranked, values in rows
+        ]
+
+
+class AntecedentScorer(nn.Module, FromParams):
+    """With an `inference_order` above 1, each mention is mixed with its expected antecedent."""
+
+    def __init__(
+        self,
+        input_dim: int,
+        num_genres: int,
+        max_antecedents: int = 40,
+        hidden_dim: int = 192,
+        inference_order: int = 1,
+    ) -> None:
+        super().__init__()
+        if min(inference_order, max_antecedents) < 1:
+            raise ConfigurationError("inference_order and max_antecedents must be at least 1")
+        self._max_antecedents = max_antecedents
+        self._inference_order = inference_order
+        self.bilinear = nn.Linear(input_dim, input_dim)
+        self.feature_weights = nn.Linear(input_dim, NUM_FEATURES)
+        self.anaphor = nn.Linear(input_dim, 2 * hidden_dim)
+        self.antecedent = nn.Linear(input_dim, 2 * hidden_dim)
+        self.combine = nn.Linear(hidden_dim, hidden_dim)
+        self.features = nn.Linear(NUM_FEATURES, hidden_dim, bias=False)
+        self.distance = nn.Embedding(len(_DISTANCE_BUCKETS) + 1, hidden_dim)
+        self.kinds = nn.Embedding(len(Kind) ** 2, hidden_dim)
+        self.genre = nn.Embedding(num_genres + 1, hidden_dim)
+        self.output = nn.Linear(hidden_dim, 1)
+        self.gate = GatedSum(input_dim) if inference_order > 1 else None
+        # A feature that the training data lacks, such as speakers, then changes nothing.
+        for layer in (self.feature_weights, self.features, self.distance, self.kinds, self.genre):
+            for parameter in layer.parameters():
+                nn.init.zeros_(parameter)
+
+    def forward(self, mentions: Mentions, first: int, genre: int) -> Links:
+        """`genre` is 0 if it is unknown."""
+        vectors = mentions.vectors
+        features = pair_features(mentions.candidates, first, vectors.device)
+        coarse = self._coarse(mentions, first, features)
+        kept, antecedents = coarse.topk(min(self._max_antecedents, len(vectors)), dim=1)
+        chosen = features.gather(2, antecedents[:, None].expand(-1, NUM_FEATURES, -1))
+        fixed = self._embed(mentions, first, antecedents, chosen.transpose(1, 2), genre)
+        scores = kept + self._fine(vectors, first, antecedents, fixed)
+        for _ in range(self._inference_order - 1):
+            vectors = self._refine(vectors, first, antecedents, scores)
+            scores = kept + self._fine(vectors, first, antecedents, fixed)
+        return Links(mentions, first, coarse, antecedents, scores)
+
+    def _coarse(self, mentions: Mentions, first: int, features: Tensor) -> Tensor:
+        # As log-probabilities, so that being a very clear mention is no reason to be linked.
+        scores, vectors = nn.functional.logsigmoid(mentions.scores), mentions.vectors
+        own = vectors[first:]
+        similarity = self.bilinear(own) @ vectors.T / own.shape[1] ** 0.5
+        # Each mention weighs the features its own way: a name its spelling, a pronoun distance.
+        seen = torch.bmm(self.feature_weights(own)[:, None], features)[:, 0]
+        order = torch.arange(len(vectors), device=vectors.device)
+        total = scores[first:, None] + scores + similarity + seen
+        return total.masked_fill(order[first:, None] <= order, -torch.inf)
+
+    def _embed(
+        self, mentions: Mentions, first: int, antecedents: Tensor, features: Tensor, genre: int
+    ) -> Tensor:
+        """The part of the hidden layer that refinement leaves alone. Shape: (own, kept, hidden)"""
+        likely = (mentions.scores > 0).cumsum(0)
+        between = likely[first:, None] - likely[antecedents]
+        distances = torch.bucketize(between, between.new_tensor(_DISTANCE_BUCKETS))
+        kinds = antecedents.new_tensor([c.phrase.kind for c in mentions.candidates])
+        pairs = kinds[first:, None] * len(Kind) + kinds[antecedents]
+        embedded = self.features(features) + self.distance(distances) + self.kinds(pairs)
+        return embedded + self.genre.weight[genre]
+
+    def _fine(self, vectors: Tensor, first: int, antecedents: Tensor, fixed: Tensor) -> Tensor:
+        own, own_factor = self.anaphor(vectors[first:])[:, None].chunk(2, dim=2)
+        other, other_factor = (
+            nn.functional.embedding(antecedents, part)
+            for part in self.antecedent(vectors).chunk(2, dim=1)
+        )
+        hidden = self.combine(own_factor * other_factor) + own + other + fixed
+        return self.output(hidden.relu())[:, :, 0]
+
+    def _refine(self, vectors: Tensor, first: int, antecedents: Tensor, scores: Tensor) -> Tensor:
+        assert self.gate is not None
+        own = vectors[first:]
+        shares = nn.functional.pad(scores, (1, 0)).softmax(1)
+        expected = shares[:, :1] * own + nn.functional.embedding_bag(
+            antecedents, vectors, mode="sum", per_sample_weights=shares[:, 1:].contiguous()
+        )
+        return torch.cat([vectors[:first], self.gate(own, expected)])

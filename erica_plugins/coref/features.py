@@ -1,0 +1,90 @@
+"""What is plain to see about two mentions: their spelling, distance, speakers and quotation."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+import torch
+from torch import Tensor
+
+from erica_plugins.coref.passages import Candidate
+
+NUM_FEATURES = 20
+# Training documents are short, so greater distances all look like these.
+_FARTHEST_WORDS = 2000
+_FARTHEST_SENTENCES = 64
+
+
+def pair_features(candidates: Sequence[Candidate], first: int, device: torch.device) -> Tensor:
+    """Each candidate from `first` on, against them all. Shape: (later, NUM_FEATURES, all)"""
+
+    def column(values: Sequence[float]) -> tuple[Tensor, Tensor]:
+        tensor = torch.tensor(values, dtype=torch.float32, device=device)
+        return tensor[first:, None], tensor[None, :]
+
+    numbers: dict[Hashable, int] = {}
+
+    def numbered(value: Callable[[Candidate], Hashable], blank: int) -> Tensor:
+        values = map(value, candidates)
+        row = [blank if v is None else numbers.setdefault(v, len(numbers)) for v in values]
+        return torch.tensor(row, device=device)
+
+    def same(
+        value: Callable[[Candidate], Hashable], other: Callable[[Candidate], Hashable] | None = None
+    ) -> Tensor:
+        """`None` is the same as nothing."""
+        return numbered(value, -1)[first:, None] == numbered(other or value, -2)
+
+    def differ(value: Callable[[Candidate], Hashable]) -> Tensor:
+        row = numbered(value, -1)
+        return (row[first:, None] != row) & (row[first:, None] >= 0) & (row >= 0)
+
+    def initials(candidate: Candidate) -> str | None:
+        return candidate.phrase.initials if len(candidate.phrase.initials) > 1 else None
+
+    def letters(candidate: Candidate) -> str:
+        return candidate.phrase.key.replace(".", "")
+
+    start, earlier_start = column([c.words.start for c in candidates])
+    end, earlier_end = column([c.words.end for c in candidates])
+    sentence, earlier_sentence = column([c.sentence for c in candidates])
+    quote, earlier_quote = column([c.quote for c in candidates])
+    size, earlier_size = column([max(1, len(c.phrase.content)) for c in candidates])
+    shared = _shared_words(candidates, first, device)
+    both_quoted = (quote > 0) & (earlier_quote > 0)
+    features = [
+        same(lambda c: None if c.phrase.is_pronoun else c.phrase.key),
+        same(lambda c: c.phrase.kind if c.phrase.is_pronoun else None),
+        same(lambda c: None if c.phrase.is_pronoun else c.phrase.head_word),
+        shared / size,
+        shared / earlier_size,
+        (shared == size) | (shared == earlier_size),
+        same(initials, letters) | same(letters, initials),
+        same(lambda c: c.phrase.gender),
+        differ(lambda c: c.phrase.gender),
+        start < earlier_end,
+        (start == earlier_start) | (end == earlier_end),
+        (start >= earlier_end) & (start <= earlier_end + 1),
+        sentence == earlier_sentence,
+        (sentence - earlier_sentence).clamp(0, _FARTHEST_SENTENCES).log1p() / 2,
+        (start - earlier_start).clamp(0, _FARTHEST_WORDS).log1p() / 4,
+        same(lambda c: c.speaker),
+        differ(lambda c: c.speaker),
+        both_quoted & (quote == earlier_quote),
+        both_quoted & (quote == earlier_quote + 1),
+        (quote > 0) != (earlier_quote > 0),
+    ]
+    stacked = shared.new_empty(len(shared), NUM_FEATURES, len(candidates))
+    for index, feature in enumerate(features):
+        stacked[:, index] = feature
+    return stacked
+
+
+def _shared_words(candidates: Sequence[Candidate], first: int, device: torch.device) -> Tensor:
+    """How many content words each pair shares. Shape: (later, all)"""
+    words = {word for candidate in candidates[first:] for word in candidate.phrase.content}
+    columns = {word: index for index, word in enumerate(words)}
+    cells = [
+        (row, columns[w]) for row, c in enumerate(candidates) for w in c.phrase.content & words
+    ]
+    bags = torch.zeros(len(candidates), len(words), device=device)
+    bags[torch.tensor(cells, dtype=torch.long, device=device).view(-1, 2).unbind(1)] = 1
+    return bags[first:] @ bags.T
