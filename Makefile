@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 BUILD_FILES := pyproject.toml setup.py upstream.txt constraints.txt $(wildcard build_support/*.py)
 
-.PHONY: demo test
+.PHONY: demo test parser
 
 demo: .venv/installed
 	@$(BIN)/python examples/demo.py
@@ -14,6 +14,12 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/pytest -q
 
+# spaCy's English pipeline, from conda-forge. The tests that parse skip without it.
+parser: .venv/installed-dev
+	micromamba create --quiet --yes --no-deps --prefix $(CURDIR)/.venv/parser \
+		--channel conda-forge spacy-model-en_core_web_sm
+	cp -r .venv/parser/en_core_web_sm* .venv/lib/python3*/site-packages/
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -22,5 +28,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: $(BUILD_FILES) | $(BIN)/python
-	$(INSTALL) --editable '.[dev,ray]'
+	$(INSTALL) --editable '.[dev,embeddings,ray]'
 	touch $@ .venv/installed

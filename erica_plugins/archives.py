@@ -1,4 +1,4 @@
-"""What AllenNLP's `load_archive` checks before it builds anything from an archive."""
+"""Finds, packs and unpacks model archives, and checks one before anything is built from it."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from typing import Any
 
 from erica_plugins import pretrained
 from erica_plugins.errors import InputError, located
-from erica_plugins.files import StrPath
+from erica_plugins.files import StrPath, replacing
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 20 * 2**30
@@ -53,6 +53,12 @@ def extract(archive: StrPath, folder: StrPath) -> None:
                     shutil.copyfileobj(tar.extractfile(member), file)  # type: ignore[arg-type]
     except (tarfile.TarError, EOFError, zlib.error) as error:
         raise InputError(f"{archive}: not a whole model archive ({error})") from None
+
+
+def pack(folder: StrPath, archive: StrPath) -> None:
+    with replacing(archive) as draft, tarfile.open(draft, "w:gz") as tar:
+        for path in sorted(Path(folder).iterdir()):
+            tar.add(path, arcname=path.name)
 
 
 def check(folder: StrPath, archive: StrPath) -> None:

@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.mock_corenlp import MockCoreNlp
+
+pytest_plugins = ["tests.components"]
+
 ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
@@ -59,6 +63,26 @@ def relation_predictor(relation_archive):
     from allennlp.predictors import Predictor
 
     return Predictor.from_path(relation_archive)
+
+
+@pytest.fixture(scope="session")
+def coref_run(tmp_path_factory):
+    from allennlp.commands.train import train_model_from_file
+
+    folder = tmp_path_factory.mktemp("coref")
+    return train_model_from_file("fixtures/coref/experiment.jsonnet", folder).eval(), folder
+
+
+@pytest.fixture(scope="session")
+def english():
+    """Skips a test that needs spaCy's pipeline, which `make parser` installs."""
+    pytest.importorskip("en_core_web_sm")
+
+
+@pytest.fixture
+def corenlp():
+    with MockCoreNlp() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

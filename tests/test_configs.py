@@ -11,8 +11,11 @@ FIXTURE_DATA = {
     "docred": "fixtures/docred/train.json",
     "corpus": "fixtures/erica_pretrain/corpus",
     "coreference": "fixtures/coref/train.conll",
+    "coreference_rl": "fixtures/coref/train.conll",
+    "reward_examples": "fixtures/rewards/sets/kg/train.jsonl",
     "coreference_stock": "fixtures/coref/train.conll",
 }
+FIXTURE_REWARD = {"archive": "fixtures/rewards/model.tar.gz", "extractor": "first_words"}
 TINY_STOCK_MODEL = """(import 'lib/coref_stock.libsonnet')(
     'fixtures/encoder', hidden_size=32, train='', dev='', feedforward_size=8, window=64)"""
 
@@ -21,7 +24,12 @@ def on_the_tiny_encoder(path):
     config = Params.from_file(path).as_dict()
     if config["model"]["type"] == "coref":
         return json.loads(_jsonnet.evaluate_snippet(str(path), TINY_STOCK_MODEL))
-    config["model"]["encoder"].update(model_name="fixtures/encoder", window=None, overlap=None)
+    if "encoder" in config["model"]:
+        config["model"]["encoder"].update(model_name="fixtures/encoder", window=None, overlap=None)
+    for callback in config["trainer"].get("callbacks", []):
+        if "reward" in callback:
+            callback["reward"].update(FIXTURE_REWARD)
+            config["dataset_reader"]["labelled_path"] = FIXTURE_DATA["coreference"]
     return config
 
 
@@ -34,6 +42,7 @@ def test_every_config_builds_and_takes_a_batch(path, tmp_path):
         config[key] = FIXTURE_DATA[config["dataset_reader"]["type"]]
     if config["model"].pop("pretrained_file", None):
         del config["vocabulary"]
+        config.pop("datasets_for_vocab_creation", None)
     for key in ("distributed", "include_in_archive", "random_seed", "numpy_seed", "pytorch_seed"):
         config.pop(key, None)
     config["trainer"]["cuda_device"] = -1

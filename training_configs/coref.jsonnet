@@ -9,7 +9,7 @@ coref(
   dev=data('dev'),
   epochs=14,
   lr=1e-3,
-  encoder_lr=7e-4,
+  encoder_lr=1.2e-3,
 ) + {
   model+: { word_dropout: 0.05 },
 }

@@ -11,7 +11,7 @@ from allennlp.common import logging as allennlp_logging
 from more_itertools import chunked
 from overrides import overrides
 
-from erica_plugins.encoding.predictor import DocumentPredictor, Json
+from erica_plugins.encoding.predictor import Json, RecordPredictor
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import replacing
 
@@ -34,7 +34,7 @@ def _predict(args: argparse.Namespace) -> None:
     predictor = predict._get_predictor(args)
     with ExitStack() as stack:
         draft = args.output_file and stack.enter_context(replacing(args.output_file))
-        if not isinstance(predictor, DocumentPredictor):
+        if not isinstance(predictor, RecordPredictor):
             predict._PredictManager(
                 predictor,
                 args.input_file,
@@ -54,7 +54,7 @@ def _predict(args: argparse.Namespace) -> None:
                 file.flush()
 
 
-def _outputs(predictor: DocumentPredictor, path: str, batch_size: int) -> Iterator[Json]:
+def _outputs(predictor: RecordPredictor, path: str, batch_size: int) -> Iterator[Json]:
     for batch in chunked(predictor.read(path), batch_size):
         places, documents = zip(*batch, strict=True)
         with located(places[0] if len(batch) == 1 else f"the batch from {places[0]}"):

@@ -76,7 +76,7 @@ class CorefResolver(DocumentModel):
         self.window = window
         self.carried_mentions = carried_mentions
         self.singleton_schemes = ["litbank"] if singleton_schemes is None else singleton_schemes
-        self._decode = decoder or BestCluster()
+        self.decoder = decoder or BestCluster()
         self._dropout = nn.Dropout(dropout)
         self._word_dropout = word_dropout
         self._genre_dropout = genre_dropout
@@ -91,10 +91,11 @@ class CorefResolver(DocumentModel):
     def forward(
         self, documents: list[Document], questions: list[PronounQuestion | None] | None = None
     ) -> dict[str, Any]:
-        loss, predictions = self.zero_loss(), []
+        loss, predictions, unlabelled = self.zero_loss(), [], []
         for document, question in zip(documents, questions or [None] * len(documents), strict=True):
             if self.training and document.entities is None:
-                raise InputError(f"{document.id}: has no clusters to train on")
+                unlabelled.append(document)  # For a callback such as `policy_gradient`.
+                continue
             gold = _cluster_numbers(document)
             choices: list[Choice] = []
             for links, mention_loss in self._read(document, gold):
@@ -111,7 +112,7 @@ class CorefResolver(DocumentModel):
                 elif document.entities is not None:
                     self._metrics(document, found)
         words = sum(len(document.words) for document in documents)
-        return {"loss": loss / max(words, 1), "word_ranges": predictions}
+        return {"loss": loss / max(words, 1), "word_ranges": predictions, "unlabelled": unlabelled}
 
     @torch.no_grad()
     @overrides(check_signature=False)
@@ -133,7 +134,7 @@ class CorefResolver(DocumentModel):
     ) -> Document:
         if singletons is None:
             singletons = self.scheme_of(document) in self.singleton_schemes
-        clusters = self._decode(choices, singletons)
+        clusters = self.decoder(choices, singletons)
         return with_names(with_clusters(replace(document, relations=None), clusters))
 
     def scheme_of(self, document: Document) -> str:

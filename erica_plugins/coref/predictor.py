@@ -47,11 +47,11 @@ class CorefPredictor(DocumentPredictor):
         self._scheme = scheme and str(scheme).strip().lower()
         self._singletons = singletons
 
-    @overrides
+    @overrides(check_signature=False)
     def parse(self, record: object) -> Document:
         return self._checked(from_coref_json(record))
 
-    @overrides
+    @overrides(check_signature=False)
     def read(self, path: str) -> Iterator[tuple[str, Document]]:
         for listing in read_listings(path):
             with located(listing.place):
@@ -60,7 +60,7 @@ class CorefPredictor(DocumentPredictor):
                 document = self._dataset_reader.with_settings(document)
             yield listing.place, document
 
-    @overrides
+    @overrides(check_signature=False)
     def predict_documents(self, documents: Sequence[Document]) -> list[Json]:
         return [self._output(d) for d in self._resolver.annotate(documents, self._singletons)]
 

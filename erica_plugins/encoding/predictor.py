@@ -1,7 +1,7 @@
-"""What the document-level predictors have in common."""
+"""What the plugin's predictors have in common."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from allennlp.common.file_utils import cached_path
 from allennlp.data import DatasetReader, Instance
@@ -16,28 +16,27 @@ from erica_plugins.errors import InputError, located
 from erica_plugins.formats.records import read_records
 
 Json = dict[str, Any]
+Parsed = TypeVar("Parsed")
 
 
-class DocumentPredictor(Predictor):
-    """Parses records into documents and predicts on those. Threads may share one."""
+class RecordPredictor(Predictor, Generic[Parsed]):
+    """Parses records, with errors that name them, and predicts on those. Threads may share one."""
 
-    model_class: ClassVar[type[DocumentModel]] = DocumentModel
+    model_class: ClassVar[type[Model]] = Model
 
     def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
         super().__init__(model, dataset_reader, frozen)
         if not isinstance(model, self.model_class):
             raise InputError(f"{type(self).__name__} cannot use a {type(model).__name__} model")
-        if frozen:
-            model.encoder.merge_adapters()
 
-    def parse(self, record: object) -> Document:
+    def parse(self, record: object) -> Parsed:
         raise NotImplementedError
 
-    def predict_documents(self, documents: Sequence[Document]) -> list[Json]:
+    def predict_documents(self, documents: Sequence[Parsed]) -> list[Json]:
         raise NotImplementedError
 
-    def read(self, path: str) -> Iterator[tuple[str, Document]]:
-        """Yields each document of an input file, after its place for messages."""
+    def read(self, path: str) -> Iterator[tuple[str, Parsed]]:
+        """Yields each parsed record of an input file, after its place for messages."""
         for place, record in read_records(path if path == "-" else cached_path(path)):
             with located(place):
                 document = self.parse(record)
@@ -46,9 +45,6 @@ class DocumentPredictor(Predictor):
     def dump_file(self, outputs: Iterable[Json]) -> Iterator[str]:
         """The text of an output file, piece by piece."""
         return map(self.dump_line, outputs)
-
-    def predict(self, text: str) -> Json:
-        return self.predict_json({"text": text})
 
     @overrides
     def predict_json(self, inputs: Json) -> Json:
@@ -65,6 +61,20 @@ class DocumentPredictor(Predictor):
     @overrides
     def predict_instance(self, instance: Instance) -> Json:
         return self.predict_batch_instance([instance])[0]
+
+
+class DocumentPredictor(RecordPredictor[Document]):
+    """For the models on the shared encoder."""
+
+    model_class: ClassVar[type[Model]] = DocumentModel
+
+    def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
+        super().__init__(model, dataset_reader, frozen)
+        if frozen:
+            cast(DocumentModel, model).encoder.merge_adapters()
+
+    def predict(self, text: str) -> Json:
+        return self.predict_json({"text": text})
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:

@@ -1,7 +1,6 @@
 """Shrinks an archive to what was trained, as the bundled models are."""
 
 import shutil
-import tarfile
 from pathlib import Path
 
 import torch
@@ -9,7 +8,7 @@ from allennlp.models.archival import extracted_archive, get_weights_path
 
 from erica_plugins import archives
 from erica_plugins.encoding.encoder import STORED_FOLDER
-from erica_plugins.files import StrPath, replacing
+from erica_plugins.files import StrPath
 
 
 def slim_archive(archive: StrPath, output: StrPath) -> None:
@@ -20,9 +19,7 @@ def slim_archive(archive: StrPath, output: StrPath) -> None:
         state = torch.load(weights, map_location="cpu", weights_only=True)
         torch.save({name: _halved(tensor) for name, tensor in state.items()}, weights)
         shutil.rmtree(Path(folder, STORED_FOLDER), ignore_errors=True)
-        with replacing(output) as draft, tarfile.open(draft, "w:gz") as tar:
-            for path in sorted(Path(folder).iterdir()):
-                tar.add(path, arcname=path.name)
+        archives.pack(folder, output)
 
 
 def _halved(tensor: torch.Tensor) -> torch.Tensor:

@@ -6,8 +6,7 @@ from typing import Any, Protocol
 
 from erica_plugins.document import Document, Entity, WordRange
 from erica_plugins.errors import InputError
-
-DEFAULT_PIPELINE = "en_core_web_sm"
+from erica_plugins.text.pipelines import load_pipeline
 
 # spaCy's English labels as DocRED's types. Other pipelines' labels stay as they are.
 _TYPES = {
@@ -36,15 +35,7 @@ class SpacyRecognizer:
     """Runs on the documents' own words. Each mention comes as an entity of its own."""
 
     def __init__(self, pipeline: str) -> None:
-        import spacy
-
-        try:
-            self._pipeline = spacy.load(pipeline, exclude=_UNUSED_COMPONENTS)
-        except OSError:
-            raise InputError(
-                f"spaCy cannot load the pipeline {pipeline!r}; "
-                f"install it with: python -m spacy download {pipeline}"
-            ) from None
+        self._pipeline = load_pipeline(pipeline, _UNUSED_COMPONENTS)
         # In spaCy's small pipelines only the excluded components listen to the shared tok2vec.
         for name, component in self._pipeline.pipeline:
             if name == "tok2vec" and not component.listening_components:

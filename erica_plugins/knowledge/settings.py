@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from erica_plugins.errors import InputError
-from erica_plugins.knowledge.recognizers import DEFAULT_PIPELINE
+from erica_plugins.text.pipelines import DEFAULT_PIPELINE
 
 
 @dataclass(frozen=True)

@@ -35,11 +35,11 @@ class RelationPredictor(DocumentPredictor):
             raise InputError(f"threshold: expected a number from 0 to 1, got {threshold!r}")
         self._threshold = threshold
 
-    @overrides
+    @overrides(check_signature=False)
     def parse(self, record: object) -> Document:
         return parse_document(record)
 
-    @overrides
+    @overrides(check_signature=False)
     def predict_documents(self, documents: Sequence[Document]) -> list[Json]:
         model = cast(RelationExtractor, self._model)
         return [self._output(document) for document in model.annotate(documents, self._threshold)]
@@ -52,7 +52,7 @@ class RelationPredictor(DocumentPredictor):
 class SubmissionPredictor(RelationPredictor):
     """Each document gives `{"facts": [...]}`. An output file is one array of all the facts."""
 
-    @overrides
+    @overrides(check_signature=False)
     def parse(self, record: object) -> Document:
         document = super().parse(record)
         if document.title is None or document.entities is None:

@@ -3,8 +3,9 @@
 Where a replacement might be ungrammatical, the mention is left as it is.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from erica_plugins.document import Document, Span, WordRange
@@ -55,7 +56,38 @@ class _Target(NamedTuple):
 
 def rewrite(document: Document) -> str:
     """The text, with `document.entities` as its clusters. All else is kept exactly."""
-    return _Rewriter(document).render(Span(0, len(document.text)), ())
+    return Rewriting(document).text
+
+
+class Rewriting:
+    """The rewritten `text`, and where the spans of the original have gone."""
+
+    def __init__(self, document: Document) -> None:
+        whole = Span(0, len(document.text))
+        self._edits = list(_Rewriter(document).edits(whole, ()))
+        self._shifts = [
+            0,
+            *accumulate(len(new) - (end - start) for (start, end), new in self._edits),
+        ]
+        self.text = _edited(document.text, whole, self._edits)
+
+    def moved(self, span: Span) -> Span:
+        """A span with an edge inside a replacement grows to hold all of it."""
+        first = bisect_right(self._edits, span.start, key=lambda edit: edit[0].end)
+        last = bisect_left(self._edits, span.end, key=lambda edit: edit[0].start)
+        start, end = span
+        if first < last:
+            start = min(start, self._edits[first][0].start)
+            end = max(end, self._edits[last - 1][0].end)
+        return Span(start + self._shifts[first], end + self._shifts[last])
+
+
+def _edited(text: str, span: Span, edits: Iterable[tuple[Span, str]]) -> str:
+    parts, position = [], span.start
+    for (start, end), new in edits:
+        parts += [text[position:start], new]
+        position = end
+    return "".join([*parts, text[position : span.end]])
 
 
 class _Rewriter:
@@ -71,9 +103,9 @@ class _Rewriter:
         # Of two that overlap, the earlier and then the longer is replaced.
         self._targets = sorted(self._find_targets(), key=lambda t: (t.span.start, -t.span.end))
 
-    def render(self, span: Span, within: tuple[_Target, ...]) -> str:
-        text, position = self._document.text, span.start
-        parts = []
+    def edits(self, span: Span, within: tuple[_Target, ...]) -> Iterator[tuple[Span, str]]:
+        """What to replace inside `span`, in order. `within` are the replacements under way."""
+        position = span.start
         index = bisect_left(self._targets, span.start, key=lambda target: target.span.start)
         while index < len(self._targets) and self._targets[index].span.start < span.end:
             target = self._targets[index]
@@ -82,9 +114,8 @@ class _Rewriter:
             wanted = target.wording.span
             is_circular = any(wanted.start <= t.span.start < wanted.end for t in within)
             if fits and not is_circular and len(within) < _DEEPEST:
-                parts += [text[position : target.span.start], self._replacement(target, within)]
+                yield target.span, self._replacement(target, within)
                 position = target.span.end
-        return "".join([*parts, text[position : span.end]])
 
     def _find_targets(self) -> Iterator[_Target]:
         for entity in self._document.entities or ():
@@ -151,7 +182,8 @@ class _Rewriter:
 
     def _replacement(self, target: _Target, within: tuple[_Target, ...]) -> str:
         wording = target.wording
-        text = " ".join(self.render(wording.span, (*within, target)).split())
+        inner = self.edits(wording.span, (*within, target))
+        text = " ".join(_edited(self._document.text, wording.span, inner).split())
         first, space, rest = text.partition(" ")
         if rest and first.lower() in ("a", "an") and wording.phrase.kind == Kind.INDEFINITE:
             first = "the"  # "A man came. He sat." is about one man.

@@ -1,0 +1,1 @@
+"""Rewards from world knowledge: Universal Schema models, and policy gradient for coreference."""

@@ -1,0 +1,69 @@
+"""The triples that a reward model learns from and scores."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from erica_plugins.errors import InputError, located
+from erica_plugins.files import StrPath
+from erica_plugins.formats.records import Record, read_records
+from erica_plugins.knowledge.names import name_key
+
+MAX_SLOT_CHARACTERS = 20_000
+_WORD = re.compile(r"\w+")
+_Slot = Annotated[str, Field(max_length=MAX_SLOT_CHARACTERS)]
+
+
+class Example(NamedTuple):
+    subject: str
+    relation: str
+    object: str
+    subject_id: str | None = None
+    relation_id: str | None = None
+    object_id: str | None = None
+    label: bool | None = None
+
+    def ids(self) -> tuple[str | None, str | None, str | None]:
+        return self.subject_id, self.relation_id, self.object_id
+
+    def pair(self) -> tuple[str, ...]:
+        """The two entities, in either order and under any spelling."""
+        ends = (self.subject_id, self.subject), (self.object_id, self.object)
+        return tuple(sorted(id_ or name_key(name.casefold()) for id_, name in ends))
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
+
+
+class _Example(Record):
+    subject: _Slot
+    relation: _Slot
+    object: _Slot
+    subject_id: str | None = None
+    relation_id: str | None = None
+    object_id: str | None = None
+    label: bool | Annotated[int, Field(ge=0, le=1)] | None = None
+
+
+def parse_example(record: object) -> Example:
+    parsed = _Example.parse(record)
+    label = None if parsed.label is None else bool(parsed.label)
+    return Example(**vars(parsed))._replace(label=label)
+
+
+def read_examples(path: StrPath) -> Iterator[Example]:
+    place = None
+    for place, record in read_records(path):
+        with located(place):
+            example = parse_example(record)
+            if example.label is None:
+                raise InputError("label: is missing")
+        yield example
+    if place is None:
+        raise InputError(f"{path}: holds no examples")
+
+
+def words_of(slot: str) -> list[str]:
+    return _WORD.findall(slot.casefold())

@@ -1,0 +1,86 @@
+"""Splits true triples, and gives each a false one that is hard to tell from it."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
+from random import Random
+
+from erica_plugins.rewards.examples import Example
+
+_CANDIDATES = 3
+_DRAWS = 400
+_FEWEST_PEERS = 20
+
+Filler = tuple[str, str | None]
+
+
+def is_dev(example: Example, share: float) -> bool:
+    """By the pair of entities, so that no alias, inverse or other set crosses the split."""
+    return zlib.crc32("\t".join(example.pair()).encode(errors="replace")) < share * 2**32
+
+
+def with_negatives(
+    positives: Sequence[Example],
+    dev_share: float,
+    forbidden: Callable[[list[Example]], Collection[Example]],
+    rng: Random,
+) -> list[tuple[Example, Example]]:
+    """A negative has another subject or object, taken from a triple with the same relation.
+
+    It falls in the split of its positive. `forbidden` picks the candidates that may be true.
+    A positive for which no negative is found is left out, so that the two are equally many.
+    """
+    pools = _Pools(positives)
+    true = {_identity(example) for example in positives}
+
+    def candidates(positive: Example) -> Iterator[Example]:
+        side = is_dev(positive, dev_share)
+        for _ in range(_DRAWS):
+            negative = pools.corrupt(positive, rng)
+            is_loop = len(set(negative.pair())) == 1
+            if (
+                not is_loop
+                and is_dev(negative, dev_share) == side
+                and _identity(negative) not in true
+            ):
+                yield negative
+
+    drawn = [list(islice(candidates(positive), _CANDIDATES)) for positive in positives]
+    refused = forbidden([negative for negatives in drawn for negative in negatives])
+    return [
+        (positive, allowed[0])
+        for positive, negatives in zip(positives, drawn, strict=True)
+        if (allowed := [negative for negative in negatives if negative not in refused])
+    ]
+
+
+def _identity(example: Example) -> tuple[str, ...]:
+    return (_relation(example), *example.pair())
+
+
+def _relation(example: Example) -> str:
+    return example.relation_id or example.relation.casefold()
+
+
+class _Pools:
+    """What fills each slot of each relation. A rare relation borrows from all the others."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._often: defaultdict[tuple[str | None, str], list[Filler]] = defaultdict(list)
+        for example in examples:
+            for relation in (_relation(example), None):
+                self._often[relation, "subject"].append((example.subject, example.subject_id))
+                self._often[relation, "object"].append((example.object, example.object_id))
+        self._once = {key: list(dict.fromkeys(pool)) for key, pool in self._often.items()}
+
+    def corrupt(self, example: Example, rng: Random) -> Example:
+        """Half are drawn by frequency, so that being well known does not make a triple true."""
+        slot = rng.choice(("subject", "object"))
+        key: tuple[str | None, str] = _relation(example), slot
+        if len(self._once[key]) < _FEWEST_PEERS:
+            key = None, slot
+        name, id_ = rng.choice(rng.choice((self._often, self._once))[key])
+        if slot == "subject":
+            return example._replace(subject=name, subject_id=id_, label=False)
+        return example._replace(object=name, object_id=id_, label=False)

@@ -1,0 +1,127 @@
+"""Builds the RE-KG, RE-Text and RE-Joint sets, and the vocabulary that their models share."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from tqdm import tqdm
+
+from erica_plugins.errors import InputError
+from erica_plugins.files import StrPath, replacing
+from erica_plugins.knowledge.base import KnowledgeBase
+from erica_plugins.knowledge.tables import read_tsv_triples
+from erica_plugins.rewards.examples import Example
+from erica_plugins.rewards.field import vocabulary_of
+from erica_plugins.rewards.negatives import is_dev, with_negatives
+from erica_plugins.rewards.positives import labelled, sample_triples, text_examples
+from erica_plugins.rewards.texts import read_summaries
+from erica_plugins.text.triples import TripleExtractor
+
+FORMAT_VERSION = 1
+
+Pairs = list[tuple[Example, Example]]
+
+
+@dataclass(frozen=True)
+class RewardSettings:
+    triples: int = 1_000_000
+    spellings: int = 12
+    summary_words: int = 250
+    dev_share: float = 0.05
+    seed: int = 13
+
+    def __post_init__(self) -> None:
+        if min(self.triples, self.spellings, self.summary_words) < 1:
+            raise InputError("--triples, --spellings and --summary-words must be at least 1")
+        if not 0 < self.dev_share < 1:
+            raise InputError(f"--dev-share: is {self.dev_share}, and must lie between 0 and 1")
+
+
+def build_reward_sets(
+    articles: Sequence[StrPath],
+    kb: StrPath,
+    output: StrPath,
+    extractor: TripleExtractor,
+    settings: RewardSettings,
+    test_files: Sequence[StrPath] = (),
+) -> dict[str, Any]:
+    """`test_files` are true and then false triples of ids. Their pairs are in no other split."""
+    if Path(output).exists() and (Path(output).is_file() or any(Path(output).iterdir())):
+        raise InputError(f"{output}: exists; remove it or choose another output")
+    rng = Random(settings.seed)
+    with replacing(output) as draft, KnowledgeBase(kb) as base:
+        test = [
+            example._replace(label=label)
+            for path, label in zip(test_files, (True, False), strict=False)
+            for example in labelled(base, list(read_tsv_triples(path)))
+        ]
+        held_out = {example.pair() for example in test}
+
+        def forbidden(candidates: list[Example]) -> set[Example]:
+            """Those of a test pair, and those whose entities the knowledge base relates so."""
+            asked = {(e.subject_id, e.object_id) for e in candidates}
+            true = {triple for triple in base.triples() if (triple.head, triple.tail) in asked}
+            related = {(head, None, tail) for head, _, tail in true}
+            return {
+                e
+                for e in candidates
+                if e.ids() in true or e.ids() in related or e.pair() in held_out
+            }
+
+        def paired(positives: Iterable[Example]) -> Pairs:
+            kept = [e for e in dict.fromkeys(positives) if all(e[:3]) and e.pair() not in held_out]
+            return with_negatives(kept, settings.dev_share, forbidden, rng)
+
+        summaries = tqdm(
+            read_summaries(articles, settings.summary_words), "extracting", disable=None
+        )
+        text = list(text_examples(base, summaries, extractor))
+        facts = paired(labelled(base, sample_triples(base, settings.triples, rng)))
+        sets = {
+            "kg": _with_aliases(base, facts, settings.spellings, rng),
+            "text": paired(text),
+            "joint": paired(e for e in text if e.subject_id and e.object_id),
+        }
+        files = _split(sets, settings.dev_share) | ({"kg/test": test} if test else {})
+        for name, examples in files.items():
+            _write(draft / f"{name}.jsonl", examples)
+        training = (e for name in sets for e in files[f"{name}/train"])
+        everything = (e for examples in files.values() for e in examples)
+        vocabulary_of(training, everything).save_to_files(str(draft / "vocabulary"))
+        about = {"format_version": FORMAT_VERSION, **{n: len(e) for n, e in files.items()}}
+        (draft / "manifest.json").write_text(json.dumps(about, indent=2))
+    return about
+
+
+def _with_aliases(base: KnowledgeBase, pairs: Pairs, spellings: int, rng: Random) -> Pairs:
+    entries = base.relations(str(positive.relation_id) for positive, _ in pairs)
+    names = {id_: [entry.label or id_, *entry.aliases] for id_, entry in entries.items()}
+    return [
+        (positive._replace(relation=name), negative._replace(relation=name))
+        for positive, negative in pairs
+        for known in [names[str(positive.relation_id)]]
+        for name in rng.sample(known, min(spellings, len(known)))
+    ]
+
+
+def _split(sets: dict[str, Pairs], dev_share: float) -> dict[str, list[Example]]:
+    files: dict[str, list[Example]] = {f"{n}/{s}": [] for n in sets for s in ("train", "dev")}
+    for name, pairs in sets.items():
+        for pair in pairs:
+            files[f"{name}/{'dev' if is_dev(pair[0], dev_share) else 'train'}"] += pair
+    if empty := [name for name, examples in files.items() if not examples]:
+        counts = {name: len(pairs) for name, pairs in sets.items()}
+        raise InputError(
+            f"{empty[0]} would be empty, with these numbers of true triples: {counts}; "
+            "give more text, a knowledge base with names, or another --dev-share"
+        )
+    return files
+
+
+def _write(path: Path, examples: Iterable[Example]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(example.to_json()) + "\n" for example in examples)

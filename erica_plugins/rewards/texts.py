@@ -1,0 +1,45 @@
+"""Reads articles as unlabelled documents, from any input that `build-corpus` takes."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from erica_plugins.document import Document
+from erica_plugins.errors import located
+from erica_plugins.files import StrPath
+from erica_plugins.formats.documents import parse_document
+from erica_plugins.knowledge.articles import Article
+from erica_plugins.knowledge.inputs import input_files, read_input
+from erica_plugins.knowledge.wikitext import is_broken, prose
+from erica_plugins.text.segmentation import from_text
+
+logger = logging.getLogger(__name__)
+
+
+def read_summaries(paths: Iterable[StrPath], words: int) -> Iterator[tuple[str, Document]]:
+    """Each article's opening sentences, up to the one that reaches `words`, after its place."""
+    for path in input_files(paths):
+        for article in read_input(path):
+            if not isinstance(article, Article):
+                continue
+            if article.form == "wikitext" and is_broken(article.content):
+                logger.warning("%s: left out, since its markup is broken", article.place)
+                continue
+            with located(article.place):
+                document = _opening(_document(article), words)
+            if document.words:
+                yield article.place, replace(document, id=article.id, title=article.title)
+
+
+def _document(article: Article) -> Document:
+    if article.form == "record":
+        return replace(parse_document(article.content), entities=None, relations=None)
+    return from_text(prose(article.content)[0] if article.form == "wikitext" else article.content)
+
+
+def _opening(document: Document, words: int) -> Document:
+    if len(document.words) <= words:
+        return document
+    sentences = document.sentences[: document.sentence_index(document.words[words - 1]) + 1]
+    kept = document.words[: document.word_range(sentences[-1]).end]
+    return Document(document.text[: sentences[-1].end], kept, sentences)

@@ -1,0 +1,14 @@
+// Tunes the bundled resolver on unlabelled text, with a reward model that is already trained.
+local tune = import 'lib/coref_rl.libsonnet';
+
+tune(
+  supervised=import 'coref.jsonnet',
+  start='erica_plugins/pretrained/coref.tar.gz',
+  text=['data/wikipedia', 'data/docred/train.json'],
+  dev='data/wikicoref/dev.conll',
+  reward={ type: 'world_knowledge', archive: 'runs/reward_kg/model.tar.gz', offset: 0.5 },
+  documents=600,
+  labelled_documents=24,
+  lr=3e-5,
+  policy={ greedy_baseline: true },
+)
