@@ -13,7 +13,7 @@ from erica_plugins.knowledge.rows import Triple
 @dataclass(frozen=True)
 class GraphTraining:
     dimension: int = 64
-    epochs: int = 20
+    epochs: int = 15
     seed: int = 13
 
     def __post_init__(self) -> None:
@@ -51,6 +51,8 @@ class GraphTraining:
             model=model,
             triples_factory=graph,
             optimizer=torch.optim.Adam(model.parameters(), lr=0.03, fused=True),
+            # Against entities of the right type, since the reward must tell those apart.
+            negative_sampler="pseudotyped",
             negative_sampler_kwargs={"num_negs_per_pos": 8},
             automatic_memory_optimization=False,
         )

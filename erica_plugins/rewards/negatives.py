@@ -25,6 +25,7 @@ def with_negatives(
     dev_share: float,
     forbidden: Callable[[list[Example]], Collection[Example]],
     rng: Random,
+    is_graph: bool = False,
 ) -> list[tuple[Example, Example]]:
     """A negative has another subject or object, taken from a triple with the same relation.
 
@@ -33,26 +34,35 @@ def with_negatives(
     """
     pools = _Pools(positives)
     true = {_identity(example) for example in positives}
+    slots = ("object",) if is_graph else ("subject", "object")
 
-    def candidates(positive: Example) -> Iterator[Example]:
-        side = is_dev(positive, dev_share)
+    def candidates(source: Example, side: bool) -> Iterator[Example]:
         for _ in range(_DRAWS):
-            negative = pools.corrupt(positive, rng)
-            is_loop = len(set(negative.pair())) == 1
-            if (
-                not is_loop
-                and is_dev(negative, dev_share) == side
-                and _identity(negative) not in true
-            ):
+            negative = pools.corrupt(source, rng.choice(slots), rng)
+            is_new = len(set(negative.pair())) == 2 and _identity(negative) not in true
+            if is_new and is_dev(negative, dev_share) == side:
                 yield negative
 
-    drawn = [list(islice(candidates(positive), _CANDIDATES)) for positive in positives]
+    sources = _evenly_by_subject(positives, rng) if is_graph else positives
+    drawn = [
+        list(islice(candidates(source, is_dev(positive, dev_share)), _CANDIDATES))
+        for positive, source in zip(positives, sources, strict=True)
+    ]
     refused = forbidden([negative for negatives in drawn for negative in negatives])
     return [
         (positive, allowed[0])
         for positive, negatives in zip(positives, drawn, strict=True)
         if (allowed := [negative for negative in negatives if negative not in refused])
     ]
+
+
+def _evenly_by_subject(facts: Sequence[Example], rng: Random) -> list[Example]:
+    """As many facts again, with each subject and relation as likely as any other.
+
+    A second birthplace is surely false, but a sixth occupation may only be missing from the graph.
+    """
+    groups = list({fact.ids()[:2]: fact for fact in facts}.values())
+    return rng.choices(groups, k=len(facts))
 
 
 def _identity(example: Example) -> tuple[str, ...]:
@@ -74,9 +84,8 @@ class _Pools:
                 self._often[relation, "object"].append((example.object, example.object_id))
         self._once = {key: list(dict.fromkeys(pool)) for key, pool in self._often.items()}
 
-    def corrupt(self, example: Example, rng: Random) -> Example:
+    def corrupt(self, example: Example, slot: str, rng: Random) -> Example:
         """Half are drawn by frequency, so that being well known does not make a triple true."""
-        slot = rng.choice(("subject", "object"))
         key: tuple[str | None, str] = _relation(example), slot
         if len(self._once[key]) < _FEWEST_PEERS:
             key = None, slot

@@ -71,15 +71,15 @@ def build_reward_sets(
                 if e.ids() in true or e.ids() in related or e.pair() in held_out
             }
 
-        def paired(positives: Iterable[Example]) -> Pairs:
+        def paired(positives: Iterable[Example], is_graph: bool = False) -> Pairs:
             kept = [e for e in dict.fromkeys(positives) if all(e[:3]) and e.pair() not in held_out]
-            return with_negatives(kept, settings.dev_share, forbidden, rng)
+            return with_negatives(kept, settings.dev_share, forbidden, rng, is_graph)
 
         summaries = tqdm(
             read_summaries(articles, settings.summary_words), "extracting", disable=None
         )
         text = list(text_examples(base, summaries, extractor))
-        facts = paired(labelled(base, sample_triples(base, settings.triples, rng)))
+        facts = paired(labelled(base, sample_triples(base, settings.triples, rng)), is_graph=True)
         sets = {
             "kg": _with_aliases(base, facts, settings.spellings, rng),
             "text": paired(text),
@@ -97,13 +97,18 @@ def build_reward_sets(
 
 
 def _with_aliases(base: KnowledgeBase, pairs: Pairs, spellings: int, rng: Random) -> Pairs:
-    entries = base.relations(str(positive.relation_id) for positive, _ in pairs)
+    """Each pair as many times as both of its relations have names, up to `spellings`."""
+    entries = base.relations(str(example.relation_id) for pair in pairs for example in pair)
     names = {id_: [entry.label or id_, *entry.aliases] for id_, entry in entries.items()}
+
+    def spelt(example: Example) -> list[Example]:
+        known = names[str(example.relation_id)]
+        return [example._replace(relation=n) for n in rng.sample(known, min(spellings, len(known)))]
+
     return [
-        (positive._replace(relation=name), negative._replace(relation=name))
+        pair
         for positive, negative in pairs
-        for known in [names[str(positive.relation_id)]]
-        for name in rng.sample(known, min(spellings, len(known)))
+        for pair in zip(spelt(positive), spelt(negative), strict=False)
     ]
 
 
