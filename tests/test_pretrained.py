@@ -38,3 +38,38 @@ def test_the_relation_model_reaches_its_target(allennlp, real_data):
         allennlp("evaluate", "pretrained:relations", real_data("redocred") / "dev.json")
     )
     assert metrics["f1"] >= 0.5 and metrics["end_to_end_f1"] >= 0.4
+
+
+@pytest.fixture(scope="module")
+def resolver():
+    return Predictor.from_path("pretrained:coref")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "pronoun"),
+    [
+        ("  Ilsa  left.\r\n\r\nShe\twaved.", (2, 6), (17, 20)),
+        ("\U0001f389 Ilsa won. She smiled.", (2, 6), (12, 15)),
+        ("Rene\u0301e Voss sang. She bowed.", (0, 11), (18, 21)),
+        ("Ilsa typed [SEP] and [PAD] at Kelvar. She left.", (0, 4), (38, 41)),
+    ],
+)
+def test_a_pronoun_joins_its_name_at_the_right_offsets(resolver, text, name, pronoun):
+    entities = resolver.predict(text)["entities"]
+    assert [[(m["start"], m["end"]) for m in e["mentions"]] for e in entities] == [[name, pronoun]]
+
+
+@pytest.mark.parametrize("text", ["", " \n\t", ".", "Ilsa", "Hi there"])
+def test_a_very_short_text_has_no_clusters(resolver, text):
+    output = resolver.predict(text)
+    assert output["clusters"] == [] and output["resolved"] == text
+
+
+def test_the_example_of_the_docs(resolver):
+    resolved = resolver.coref_resolved("Ilsa Voss founded Kelvar. She lives in Oslo.")
+    assert resolved == "Ilsa Voss founded Kelvar. Ilsa Voss lives in Oslo."
+
+
+def test_the_resolver_reaches_its_target(allennlp, real_data):
+    metrics = json.loads(allennlp("evaluate", "pretrained:coref", real_data("litbank") / "dev"))
+    assert metrics["conll_f1"] >= 0.65

@@ -1,4 +1,4 @@
 // RE-Text: does Wikipedia's text say this?
 local reward = import 'lib/reward.libsonnet';
 
-reward('text', epochs=6, batch_size=256)
+reward('text', epochs=4, batch_size=512)

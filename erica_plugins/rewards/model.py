@@ -26,6 +26,7 @@ class UniversalSchema(Model):
     - `pretrained_file`: a folder from `allennlp embed-kb`, with vectors of `graph_dim`. Those of
       the vocabulary's entities are copied into the archive, and are not trained.
     - `id_dropout`: how often training hides an id, so that names and phrases work alone.
+    - `false_weight`: that of a false triple in the loss, where a true one has 1.
     """
 
     default_predictor = "reward"
@@ -39,6 +40,7 @@ class UniversalSchema(Model):
         word_dim: int = 32,
         hidden_dim: int = 128,
         id_dropout: float = 0.2,
+        false_weight: float = 1.0,
         dropout: float = 0.1,
         **kwargs: Any,
     ) -> None:
@@ -49,6 +51,7 @@ class UniversalSchema(Model):
         self._relations = {id_: row for row, id_ in enumerate(labels_of(vocab, RELATIONS), 1)}
         self._ids = dict(json.loads(entry) for entry in reversed(labels_of(vocab, NAMES)))
         self._id_dropout = id_dropout
+        self._false_weight = false_weight
         self.register_buffer("graph", torch.zeros(len(entities) + 1, graph_dim))
         if pretrained_file:
             self.graph[1:] = _graph_vectors(pretrained_file, entities, graph_dim)
@@ -73,7 +76,8 @@ class UniversalSchema(Model):
         output = {"score": logits.sigmoid()}
         if all(example.label is not None for example in examples):
             labels = logits.new_tensor([example.label for example in examples])
-            output["loss"] = nn.functional.binary_cross_entropy_with_logits(logits, labels)
+            weights = labels + self._false_weight * (1 - labels)
+            output["loss"] = nn.functional.binary_cross_entropy_with_logits(logits, labels, weights)
             if not self.training:
                 self._accuracy(logits > 0, labels.bool())
                 self._f1(torch.stack([-logits, logits], dim=1).sigmoid(), labels.long())
@@ -104,13 +108,15 @@ class UniversalSchema(Model):
         return self.mlp(torch.cat(features, dim=1))[:, 0]
 
     def _entity(self, entities: list[tuple[str, str | None]]) -> tuple[Tensor, Tensor]:
-        """The graph's vectors, which are zero where it has none, and the means of the names."""
+        """The graph's vectors, and where it has none the means of the names. The other is zero."""
         ids = [id_ or self._ids.get(name_key(name), "") for name, id_ in entities]
         names = [self._word_rows(name) for name, _ in entities]
         words = self.graph.new_tensor(list(chain(*names)), dtype=torch.long)
         offsets = words.new_tensor([0, *accumulate(map(len, names[:-1]))])
         means = nn.functional.embedding_bag(words, self.words.weight, offsets, mode="mean")
-        return self.graph[self._hidden([self._entities.get(id_, 0) for id_ in ids])], means
+        vectors = self.graph[self._hidden([self._entities.get(id_, 0) for id_ in ids])]
+        # Given both, the model learns which names are famous, and believes anything of those.
+        return vectors, means * ~vectors.any(1, keepdim=True)
 
     def _phrases(self, phrases: list[str]) -> Tensor:
         """The last state of each direction. A phrase that repeats is read once."""

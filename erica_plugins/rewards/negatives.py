@@ -1,7 +1,7 @@
 """Splits true triples, and gives each a false one that is hard to tell from it."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 from random import Random
@@ -10,7 +10,7 @@ from erica_plugins.rewards.examples import Example
 
 _CANDIDATES = 3
 _DRAWS = 400
-_FEWEST_PEERS = 20
+_FEWEST_PEERS = 5
 
 Filler = tuple[str, str | None]
 
@@ -43,7 +43,7 @@ def with_negatives(
             if is_new and is_dev(negative, dev_share) == side:
                 yield negative
 
-    sources = _evenly_by_subject(positives, rng) if is_graph else positives
+    sources = _likely_complete(positives, rng) if is_graph else positives
     drawn = [
         list(islice(candidates(source, is_dev(positive, dev_share)), _CANDIDATES))
         for positive, source in zip(positives, sources, strict=True)
@@ -56,13 +56,14 @@ def with_negatives(
     ]
 
 
-def _evenly_by_subject(facts: Sequence[Example], rng: Random) -> list[Example]:
-    """As many facts again, with each subject and relation as likely as any other.
+def _likely_complete(facts: Sequence[Example], rng: Random) -> list[Example]:
+    """As many facts again. A subject and relation with n objects is drawn with the weight 1 / n.
 
     A second birthplace is surely false, but a sixth occupation may only be missing from the graph.
     """
-    groups = list({fact.ids()[:2]: fact for fact in facts}.values())
-    return rng.choices(groups, k=len(facts))
+    sizes = Counter(fact.ids()[:2] for fact in facts)
+    weights = [sizes[fact.ids()[:2]] ** -2 for fact in facts]
+    return rng.choices(facts, weights, k=len(facts)) if facts else []
 
 
 def _identity(example: Example) -> tuple[str, ...]:
