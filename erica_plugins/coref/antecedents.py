@@ -16,6 +16,7 @@ from erica_plugins.text.phrases import Kind
 # In likely mentions: 0, 1, 2, 3, 4, 5 to 7, 8 to 15, and so on.
 _DISTANCE_BUCKETS = (0, 1, 2, 3, 4, 7, 15, 31, 63)
 _NEGLIGIBLE = -6.0
+_MENTIONS_PER_SLICE = 64
 
 
 class Links(NamedTuple):
@@ -61,6 +62,24 @@ class Links(NamedTuple):
         ]
 
 
+class _Pairs(NamedTuple):
+    """Each mention with its kept antecedents. Every shape starts with (own, kept)."""
+
+    antecedents: Tensor
+    features: Tensor
+    distances: Tensor
+    kinds: Tensor
+
+
+def _pairs(mentions: Mentions, first: int, antecedents: Tensor, features: Tensor) -> _Pairs:
+    likely = (mentions.scores > 0).cumsum(0)
+    between = likely[first:, None] - likely[antecedents]
+    distances = torch.bucketize(between, between.new_tensor(_DISTANCE_BUCKETS))
+    kinds = antecedents.new_tensor([c.phrase.kind for c in mentions.candidates])
+    both_kinds = kinds[first:, None] * len(Kind) + kinds[antecedents]
+    return _Pairs(antecedents, features, distances, both_kinds)
+
+
 class AntecedentScorer(nn.Module, FromParams):
     """With an `inference_order` above 1, each mention is mixed with its expected antecedent."""
 
@@ -99,45 +118,38 @@ class AntecedentScorer(nn.Module, FromParams):
         features = pair_features(mentions.candidates, first, vectors.device)
         coarse = self._coarse(mentions, first, features)
         kept, antecedents = coarse.topk(min(self._max_antecedents, len(vectors)), dim=1)
-        chosen = features.gather(2, antecedents[:, None].expand(-1, NUM_FEATURES, -1))
-        fixed = self._embed(mentions, first, antecedents, chosen.transpose(1, 2), genre)
-        scores = kept + self._fine(vectors, first, antecedents, fixed)
+        chosen = torch.stack([f.gather(1, antecedents).float() for f in features], dim=2)
+        pairs = _pairs(mentions, first, antecedents, chosen)
+        scores = kept + self._fine(vectors, first, pairs, genre)
         for _ in range(self._inference_order - 1):
             vectors = self._refine(vectors, first, antecedents, scores)
-            scores = kept + self._fine(vectors, first, antecedents, fixed)
+            scores = kept + self._fine(vectors, first, pairs, genre)
         return Links(mentions, first, coarse, antecedents, scores)
 
-    def _coarse(self, mentions: Mentions, first: int, features: Tensor) -> Tensor:
+    def _coarse(self, mentions: Mentions, first: int, features: list[Tensor]) -> Tensor:
         # As log-probabilities, so that being a very clear mention is no reason to be linked.
         scores, vectors = nn.functional.logsigmoid(mentions.scores), mentions.vectors
         own = vectors[first:]
         similarity = self.bilinear(own) @ vectors.T / own.shape[1] ** 0.5
         # Each mention weighs the features its own way: a name its spelling, a pronoun distance.
-        seen = torch.bmm(self.feature_weights(own)[:, None], features)[:, 0]
+        weights = self.feature_weights(own).split(1, dim=1)
+        seen = sum(weight * feature for weight, feature in zip(weights, features, strict=True))
         order = torch.arange(len(vectors), device=vectors.device)
         total = scores[first:, None] + scores + similarity + seen
         return total.masked_fill(order[first:, None] <= order, -torch.inf)
 
-    def _embed(
-        self, mentions: Mentions, first: int, antecedents: Tensor, features: Tensor, genre: int
-    ) -> Tensor:
-        """The part of the hidden layer that refinement leaves alone. Shape: (own, kept, hidden)"""
-        likely = (mentions.scores > 0).cumsum(0)
-        between = likely[first:, None] - likely[antecedents]
-        distances = torch.bucketize(between, between.new_tensor(_DISTANCE_BUCKETS))
-        kinds = antecedents.new_tensor([c.phrase.kind for c in mentions.candidates])
-        pairs = kinds[first:, None] * len(Kind) + kinds[antecedents]
-        embedded = self.features(features) + self.distance(distances) + self.kinds(pairs)
-        return embedded + self.genre.weight[genre]
-
-    def _fine(self, vectors: Tensor, first: int, antecedents: Tensor, fixed: Tensor) -> Tensor:
-        own, own_factor = self.anaphor(vectors[first:])[:, None].chunk(2, dim=2)
-        other, other_factor = (
-            nn.functional.embedding(antecedents, part)
-            for part in self.antecedent(vectors).chunk(2, dim=1)
-        )
-        hidden = self.combine(own_factor * other_factor) + own + other + fixed
-        return self.output(hidden.relu())[:, :, 0]
+    def _fine(self, vectors: Tensor, first: int, pairs: _Pairs, genre: int) -> Tensor:
+        """In slices, since the hidden layer of all pairs would be most of the model's memory."""
+        others = self.antecedent(vectors)
+        columns = (t.split(_MENTIONS_PER_SLICE) for t in (self.anaphor(vectors[first:]), *pairs))
+        scores = []
+        for anaphors, antecedents, features, distances, kinds in zip(*columns, strict=True):
+            own, own_factor = anaphors[:, None].chunk(2, dim=2)
+            other, other_factor = nn.functional.embedding(antecedents, others).chunk(2, dim=2)
+            seen = self.features(features) + self.distance(distances) + self.kinds(kinds)
+            hidden = self.combine(own_factor * other_factor) + own + other + seen
+            scores.append(self.output((hidden + self.genre.weight[genre]).relu())[:, :, 0])
+        return torch.cat(scores)
 
     def _refine(self, vectors: Tensor, first: int, antecedents: Tensor, scores: Tensor) -> Tensor:
         assert self.gate is not None

@@ -13,8 +13,10 @@ _FARTHEST_WORDS = 2000
 _FARTHEST_SENTENCES = 64
 
 
-def pair_features(candidates: Sequence[Candidate], first: int, device: torch.device) -> Tensor:
-    """Each candidate from `first` on, against them all. Shape: (later, NUM_FEATURES, all)"""
+def pair_features(
+    candidates: Sequence[Candidate], first: int, device: torch.device
+) -> list[Tensor]:
+    """Each candidate from `first` on, against them all. Shapes: (later, all)"""
 
     def column(values: Sequence[float]) -> tuple[Tensor, Tensor]:
         tensor = torch.tensor(values, dtype=torch.float32, device=device)
@@ -50,7 +52,7 @@ def pair_features(candidates: Sequence[Candidate], first: int, device: torch.dev
     size, earlier_size = column([max(1, len(c.phrase.content)) for c in candidates])
     shared = _shared_words(candidates, first, device)
     both_quoted = (quote > 0) & (earlier_quote > 0)
-    features = [
+    return [
         same(lambda c: None if c.phrase.is_pronoun else c.phrase.key),
         same(lambda c: c.phrase.kind if c.phrase.is_pronoun else None),
         same(lambda c: None if c.phrase.is_pronoun else c.phrase.head_word),
@@ -72,10 +74,6 @@ def pair_features(candidates: Sequence[Candidate], first: int, device: torch.dev
         both_quoted & (quote == earlier_quote + 1),
         (quote > 0) != (earlier_quote > 0),
     ]
-    stacked = shared.new_empty(len(shared), NUM_FEATURES, len(candidates))
-    for index, feature in enumerate(features):
-        stacked[:, index] = feature
-    return stacked
 
 
 def _shared_words(candidates: Sequence[Candidate], first: int, device: torch.device) -> Tensor:

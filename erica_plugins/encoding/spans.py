@@ -22,7 +22,7 @@ class SpanScorer(nn.Module):
     The layer is linear in each, so words are projected once and a span costs only a sum.
     """
 
-    _SPANS_PER_SLICE = 16384
+    _SPANS_PER_SLICE = 2048
 
     def __init__(self, input_dim: int, hidden_dim: int, max_width: int, output_dim: int) -> None:
         super().__init__()

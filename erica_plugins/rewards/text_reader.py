@@ -13,7 +13,7 @@ from overrides import overrides
 from erica_plugins.coref.reader import CorefReader
 from erica_plugins.errors import InputError
 from erica_plugins.formats.coref_files import read_labelled_listings
-from erica_plugins.rewards.texts import read_summaries
+from erica_plugins.rewards.texts import read_articles, summaries
 
 
 @DatasetReader.register("coreference_rl")
@@ -48,10 +48,10 @@ class UnlabelledReader(CorefReader):
     def _read(self, file_path: Any) -> Iterable[Instance]:
         rng = Random(self._seed)
         paths = file_path if isinstance(file_path, list) else [file_path]
-        summaries = read_summaries(paths, self._words)
+        articles = nsmallest(self._documents, read_articles(paths), key=lambda _: rng.random())
         drawn = [
             replace(document, id=document.id or place)
-            for place, document in nsmallest(self._documents, summaries, key=lambda _: rng.random())
+            for place, document in summaries(articles, self._words)
         ]
         if not drawn:
             raise InputError(f"{file_path}: holds no text")

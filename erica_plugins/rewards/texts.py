@@ -15,26 +15,37 @@ from erica_plugins.text.segmentation import from_text
 
 logger = logging.getLogger(__name__)
 
+# Only this much of an article is split into words, which is most of the cost of reading it.
+_CHARACTERS_PER_WORD = 20
+_SPARE_CHARACTERS = 2000
+
+
+def read_articles(paths: Iterable[StrPath]) -> Iterator[Article]:
+    found = (article for path in input_files(paths) for article in read_input(path))
+    return (article for article in found if isinstance(article, Article))
+
+
+def summaries(articles: Iterable[Article], words: int) -> Iterator[tuple[str, Document]]:
+    """Each article's opening sentences, up to the one that reaches `words`, after its place."""
+    for article in articles:
+        if article.form == "wikitext" and is_broken(article.content):
+            logger.warning("%s: left out, since its markup is broken", article.place)
+            continue
+        with located(article.place):
+            document = _opening(_document(article, words * _CHARACTERS_PER_WORD), words)
+        if document.words:
+            yield article.place, replace(document, id=article.id, title=article.title)
+
 
 def read_summaries(paths: Iterable[StrPath], words: int) -> Iterator[tuple[str, Document]]:
-    """Each article's opening sentences, up to the one that reaches `words`, after its place."""
-    for path in input_files(paths):
-        for article in read_input(path):
-            if not isinstance(article, Article):
-                continue
-            if article.form == "wikitext" and is_broken(article.content):
-                logger.warning("%s: left out, since its markup is broken", article.place)
-                continue
-            with located(article.place):
-                document = _opening(_document(article), words)
-            if document.words:
-                yield article.place, replace(document, id=article.id, title=article.title)
+    return summaries(read_articles(paths), words)
 
 
-def _document(article: Article) -> Document:
+def _document(article: Article, characters: int) -> Document:
     if article.form == "record":
         return replace(parse_document(article.content), entities=None, relations=None)
-    return from_text(prose(article.content)[0] if article.form == "wikitext" else article.content)
+    text = prose(article.content)[0] if article.form == "wikitext" else article.content
+    return from_text(text.lstrip()[: characters + _SPARE_CHARACTERS])
 
 
 def _opening(document: Document, words: int) -> Document:

@@ -42,9 +42,9 @@ def candidate(index, text, speaker=None):
 def test_spelling_features():
     names = ["the Kelvar Map Company", "Mr. Voss", "it", "KMC", "Mrs. Voss", "it"]
     features = pair_features([candidate(*pair) for pair in enumerate(names)], 3, "cpu")
-    same_text, same_pronoun, same_head, shared, _, _, acronym, _, other_gender = features[
-        :, :9, :3
-    ].transpose(0, 1)
+    same_text, same_pronoun, same_head, shared, _, _, acronym, _, other_gender = (
+        f[:, :3] for f in features[:9]
+    )
     assert not same_text.any()
     assert [f.nonzero().tolist() for f in (acronym, same_head, other_gender, same_pronoun)] == [
         [[0, 0]],
