@@ -8,7 +8,7 @@ tune(
   dev='data/wikicoref/dev.conll',
   reward={ type: 'world_knowledge', archive: 'runs/reward_kg/model.tar.gz', offset: 0.5 },
   documents=400,
-  labelled_documents=16,
+  labelled_documents=0,
   lr=3e-5,
   policy={ greedy_baseline: true },
 )
