@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 
 class Edit(NamedTuple):
-    """Replaces every `old` with `new` in a file of the `allennlp` package."""
+    """Replaces every `old` with `new` in a file of `package`."""
 
     path: str
     old: str
     new: str
     reason: str
+    package: str = "allennlp"
 
 
 def _drop(path: str, line: str) -> Edit:
@@ -269,4 +270,46 @@ _COMMAND_LINE = [
     ),
 ]
 
-EDITS = [*_IMPORTS, *_CURRENT_LIBRARIES, *_PLUGIN, *_SAFE_ARCHIVES, *_WHOLE_FILES, *_COMMAND_LINE]
+_SELDOM_USED = "NLTK and scikit-learn take 100 MB, so they load when they are used"
+_TREE_FOR_TYPES = (
+    "from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    from nltk import Tree\n"
+)
+_EVALB = "training/metrics/evalb_bracketing_scorer.py"
+_LATE_IMPORTS = [
+    Edit("training/metrics/auc.py", "from sklearn import metrics\n", "", _SELDOM_USED),
+    Edit(
+        "training/metrics/auc.py",
+        "        false_positive_rates, true_positive_rates, _ =",
+        "        from sklearn import metrics\n\n"
+        "        false_positive_rates, true_positive_rates, _ =",
+        _SELDOM_USED,
+    ),
+    *(
+        Edit(f"fairness/{name}.py", old, new, _SELDOM_USED)
+        for name in ("bias_direction", "bias_mitigators")
+        for old, new in [
+            ("import sklearn\n", "import importlib\n"),
+            ("sklearn.svm.", 'importlib.import_module("sklearn.svm").'),
+        ]
+    ),
+    Edit(_EVALB, "from nltk import Tree\n", _TREE_FOR_TYPES, _SELDOM_USED),
+    Edit(_EVALB, "List[Tree]", 'List["Tree"]', _SELDOM_USED),
+    *(
+        Edit("common/ontonotes.py", old, new, _SELDOM_USED, "allennlp_models")
+        for old, new in [
+            ("from nltk import Tree\n", _TREE_FOR_TYPES),
+            ("Optional[Tree]", 'Optional["Tree"]'),
+            ("parse_tree = Tree.", "from nltk import Tree\n\n            parse_tree = Tree."),
+        ]
+    ),
+]
+
+EDITS = [
+    *_LATE_IMPORTS,
+    *_IMPORTS,
+    *_CURRENT_LIBRARIES,
+    *_PLUGIN,
+    *_SAFE_ARCHIVES,
+    *_WHOLE_FILES,
+    *_COMMAND_LINE,
+]

@@ -35,10 +35,10 @@ def prepare(root: Path) -> Path:
 
 
 def apply(edit: Edit, tree: Path) -> None:
-    path = tree / "allennlp" / edit.path
+    path = tree / edit.package / edit.path
     source = path.read_text(encoding="utf-8")
     if edit.old not in source:
-        raise RuntimeError(f"allennlp/{edit.path}: nothing matches {edit.old!r}")
+        raise RuntimeError(f"{edit.package}/{edit.path}: nothing matches {edit.old!r}")
     path.write_text(source.replace(edit.old, edit.new), encoding="utf-8")
 
 
@@ -63,16 +63,15 @@ def _remove_unused(tree: Path) -> None:
 def _add_notices(tree: Path) -> None:
     """Apache-2.0 asks for the licence and a statement of the changes."""
     changes = {
-        "allennlp": [
-            *(f"removed {', '.join(names)}: {reason}" for reason, names in REMOVALS.items()),
-            *dict.fromkeys(f"changed {edit.path}: {edit.reason}" for edit in EDITS),
-        ],
+        "allennlp": [f"removed {', '.join(names)}: {why}" for why, names in REMOVALS.items()],
         "allennlp_models": [f"removed everything but {', '.join(KEPT_MODELS)}"],
     }
+    for edit in EDITS:
+        changes[edit.package].append(f"changed {edit.path}: {edit.reason}")
     for package in PACKAGES:
         (metadata,) = tree.glob(f"{package}-*.dist-info")
         shutil.copy(metadata / "LICENSE", tree / package)
         shutil.rmtree(metadata)
         heading = f"{metadata.stem}, by the Allen Institute for AI, as changed by erica-plugins:"
-        lines = [heading, *(f"- {change}" for change in changes[package])]
+        lines = [heading, *(f"- {change}" for change in dict.fromkeys(changes[package]))]
         (tree / package / "NOTICE").write_text("\n".join(lines) + "\n", encoding="utf-8")

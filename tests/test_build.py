@@ -17,5 +17,6 @@ def test_an_edit_that_matches_nothing_fails_the_build(tmp_path):
 def test_the_licence_and_every_change_are_shipped():
     package = Path(allennlp.__file__).parent
     assert "Apache License" in (package / "LICENSE").read_text()
-    notice = (package / "NOTICE").read_text()
-    assert all(f"{edit.path}: {edit.reason}" in notice for edit in EDITS)
+    for edit in EDITS:
+        notice = (package.with_name(edit.package) / "NOTICE").read_text()
+        assert f"{edit.path}: {edit.reason}" in notice
