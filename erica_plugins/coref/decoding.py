@@ -36,7 +36,10 @@ class ClusterDecoder(Registrable):
 
     def __call__(self, choices: Sequence[Choice], singletons: bool) -> list[list[WordRange]]:
         alone = {c.candidate.words for c in choices if singletons and self._is_mention(c)}
-        return sorted(sorted(c) for c in self.join(choices).subsets() if len(c) > 1 or c <= alone)
+        # A very short text has spans to spare, and its full stops could be linked.
+        marks = {c.candidate.words for c in choices if not _has_letters(c.candidate)}
+        clusters = (cluster - marks for cluster in self.join(choices).subsets())
+        return sorted(sorted(c) for c in clusters if len(c) > 1 or c & alone)
 
     def join(self, choices: Sequence[Choice]) -> DisjointSet:
         """The clusters of all candidates' word ranges."""
@@ -113,6 +116,10 @@ class _AnchoredClusters:
         self.sets.merge(one, other)
         self._anchors[self.sets[one]] = ours | theirs
         return True
+
+
+def _has_letters(candidate: Candidate) -> bool:
+    return any(character.isalnum() for character in candidate.phrase.key)
 
 
 def _says_i(candidate: Candidate) -> bool:

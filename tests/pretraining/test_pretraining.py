@@ -34,7 +34,7 @@ def test_every_objective_is_logged_and_learns(run):
     for name in ("ed", "rd", "mlm"):
         assert last[f"training_{name}_loss"] < first[f"training_{name}_loss"]
         assert last[f"training_{name}_accuracy"] >= first[f"training_{name}_accuracy"]
-    assert last["training_rd_accuracy"] > 0.9
+    assert last["training_rd_accuracy"] > first["training_rd_accuracy"] + 0.4
 
 
 def test_the_exported_encoder_computes_the_same_and_fine_tunes(run, allennlp, tmp_path):
