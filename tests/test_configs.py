@@ -14,6 +14,14 @@ FIXTURE_DATA = {
     "coreference_rl": "fixtures/coref/train.conll",
     "reward_examples": "fixtures/rewards/sets/kg/train.jsonl",
     "coreference_stock": "fixtures/coref/train.conll",
+    "corpus_same_entities": "fixtures/mtb_pretrain/corpus",
+    "corpus_same_relation": "fixtures/erica_pretrain/corpus",
+    "semeval": "fixtures/semeval/train.txt",
+    "tacred": "fixtures/tacred/train.json",
+    "wiki80": "fixtures/wiki80/train.txt",
+    "figer": "fixtures/figer/train.json",
+    "wikihop": "fixtures/wikihop/train.json",
+    "glue": "fixtures/glue/{task}.tsv",
 }
 FIXTURE_REWARD = {"archive": "fixtures/rewards/model.tar.gz", "extractor": "first_words"}
 TINY_STOCK_MODEL = """(import 'lib/coref_stock.libsonnet')(
@@ -39,7 +47,9 @@ def on_the_tiny_encoder(path):
 def test_every_config_builds_and_takes_a_batch(path, tmp_path):
     config = on_the_tiny_encoder(path)
     for key in config.keys() & {"train_data_path", "validation_data_path", "test_data_path"}:
-        config[key] = FIXTURE_DATA[config["dataset_reader"]["type"]]
+        config[key] = FIXTURE_DATA[config["dataset_reader"]["type"]].format(
+            **config["dataset_reader"]
+        )
     if config["model"].pop("pretrained_file", None):
         del config["vocabulary"]
         config.pop("datasets_for_vocab_creation", None)

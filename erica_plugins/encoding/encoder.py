@@ -11,11 +11,14 @@ from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
 from erica_plugins.document import Document
 from erica_plugins.encoding.adapters import add_adapters, merged_weights, set_merged
+from erica_plugins.encoding.layers import Layers, has_bert_layers
 from erica_plugins.encoding.loading import load_pretrained, longest_input
-from erica_plugins.encoding.markers import add_markers, marker_ids
+from erica_plugins.encoding.markers import MarkerEmbeddings, add_markers, marker_ids
+from erica_plugins.encoding.packed import PackedLayers
 from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.encoding.windows import overlapping_windows
@@ -35,6 +38,7 @@ class DocumentEncoder(nn.Module, Registrable):
     - `dropout`, `attention_dropout`: replace the pretrained rates.
     - `bf16_training`: train in bf16 where the hardware has it. Prediction is always fp32.
     - `pieces_per_pass`: how many pieces go through the transformer together, which bounds memory.
+    - `recompute`: in training, keep only the output of each pass, and run it again for gradients.
     """
 
     default_implementation = "transformer"
@@ -51,6 +55,7 @@ class DocumentEncoder(nn.Module, Registrable):
         bf16_training: bool = False,
         pieces_per_pass: int = 2048,
         serialization_dir: str | None = None,
+        recompute: bool = False,
     ) -> None:
         super().__init__()
         stored = serialization_dir and Path(serialization_dir, STORED_FOLDER)
@@ -61,8 +66,10 @@ class DocumentEncoder(nn.Module, Registrable):
         # No task uses the [CLS] pooler. It stays out of the weights, and is kept for `export`.
         self._pooler_state = self.transformer.pooler.state_dict(prefix="pooler.")
         self.transformer.pooler = None
-        if add_markers(self.transformer, self.tokenizer, marker_pairs) and adapter_rank:
-            raise ConfigurationError("new markers need adapter_rank 0: adapters cannot train them")
+        self.new_markers: MarkerEmbeddings | None = None
+        if (added := add_markers(self.transformer, self.tokenizer, marker_pairs)) and adapter_rank:
+            table = self.transformer.get_input_embeddings()
+            self.new_markers = MarkerEmbeddings(table, len(self.tokenizer) - added, added)
         self.markers = marker_ids(self.tokenizer, marker_pairs)
         self.to_pieces = PieceTokenizer(self.tokenizer)
         limit = longest_input(self.transformer)
@@ -76,6 +83,7 @@ class DocumentEncoder(nn.Module, Registrable):
             add_adapters(self.transformer, adapter_rank)
         self._bf16_training = bf16_training
         self._pieces_per_pass = pieces_per_pass
+        self._recompute = recompute
         self.register_load_state_dict_pre_hook(_drop_position_ids)
         self.train()
 
@@ -87,9 +95,6 @@ class DocumentEncoder(nn.Module, Registrable):
         super().train(mode)
         if mode:
             set_merged(self.transformer, False)
-        # On CPUs the backward pass of fused attention is slow in bf16.
-        slow = self._uses_bf16() and self.transformer.device.type == "cpu"
-        self.transformer.set_attn_implementation("eager" if slow else "sdpa")
         return self
 
     def merge_adapters(self) -> None:
@@ -106,13 +111,22 @@ class DocumentEncoder(nn.Module, Registrable):
         config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.1
         plain = type(self.transformer)(config)
         plain.load_state_dict(merged_weights(self.transformer) | self._pooler_state)
+        if self.new_markers is not None:
+            table = plain.get_input_embeddings().weight.data
+            table[self.new_markers.rows] = self.new_markers.weight.detach()
         plain.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
     def forward(
-        self, documents: Sequence[WordPieces], prefixes: Sequence[Sequence[int]] | None = None
+        self,
+        documents: Sequence[WordPieces],
+        prefixes: Sequence[Sequence[int]] | None = None,
+        segments: bool = False,
     ) -> list[DocumentVectors]:
-        """A document's prefix goes before each of its windows, and gets no vectors of its own."""
+        """A document's prefix goes before each of its windows, and gets no vectors of its own.
+
+        With `segments`, what follows a window's first separator is BERT's second segment.
+        """
         inputs: list[list[int]] = []
         kept: list[tuple[int, slice]] = []
         start, separator = self.to_pieces.start_id, self.to_pieces.separator_id
@@ -129,42 +143,64 @@ class DocumentEncoder(nn.Module, Registrable):
 
         nothing = torch.zeros(0, self.get_output_dim(), device=self.transformer.device)
         parts = [[nothing] for _ in documents]
-        for (index, keep), vectors in zip(kept, self._read(inputs), strict=True):
+        windows: list[list[Tensor]] = [[] for _ in documents]
+        for (index, keep), vectors in zip(kept, self._read(inputs, segments), strict=True):
             parts[index].append(vectors[keep])
+            windows[index].append(vectors)
         return [
             DocumentVectors(
                 torch.cat(pieces),
                 torch.tensor([0, *accumulate(map(len, words))], device=nothing.device),
+                whole,
             )
-            for pieces, words in zip(parts, documents, strict=True)
+            for pieces, words, whole in zip(parts, documents, windows, strict=True)
         ]
 
-    def _read(self, inputs: list[list[int]]) -> list[Tensor]:
+    def _read(self, inputs: list[list[int]], segments: bool) -> list[Tensor]:
         """The transformer's output for each window, in the order given."""
         outputs: dict[int, Tensor] = {}
         device = self.transformer.device
-        for group in self._groups_by_length(inputs):
+        is_packed = self._uses_bf16() and device.type == "cpu"
+        layers = None
+        if is_packed and has_bert_layers(self.transformer.config):
+            layers = PackedLayers(self.transformer)
+        for group in self._groups_by_length(inputs, 0.5 if layers else 0.75):
             width = len(inputs[group[0]])
             if self._uses_bf16():
                 # A CPU compiles and keeps bf16 kernels for each new shape, so few shapes are used.
-                width = min(width + -width % 16, self.window)
+                width = min(width + -width % 8, self.window)
             padding = [self.to_pieces.padding_id] * width
             ids = torch.tensor(
                 [(inputs[index] + padding)[:width] for index in group], device=device
             )
-            with self.precision():
-                output = self.transformer(ids, attention_mask=ids != self.to_pieces.padding_id)
-            outputs.update(zip(group, output.last_hidden_state.float(), strict=True))
+            if self._recompute and torch.is_grad_enabled():
+                vectors = checkpoint(self._transform, ids, segments, layers, use_reentrant=False)
+            else:
+                vectors = self._transform(ids, segments, layers)
+            outputs.update(zip(group, vectors, strict=True))
         return [outputs[index] for index in range(len(inputs))]
 
-    def _groups_by_length(self, inputs: list[list[int]]) -> Iterator[list[int]]:
-        """Longest first. A group ends at the budget, or where a row would be a quarter padding."""
+    def _transform(self, ids: Tensor, segments: bool, layers: Layers | None) -> Tensor:
+        """(windows, pieces) to (windows, pieces, hidden)"""
+        types = None
+        if segments and self.transformer.config.type_vocab_size > 1:  # RoBERTa has one segment.
+            is_separator = (ids == self.to_pieces.separator_id).long()
+            types = (is_separator.cumsum(1) - is_separator).clamp(max=1)
+        mask = ids != self.to_pieces.padding_id
+        if layers:
+            return layers(self.transformer.embeddings(input_ids=ids, token_type_ids=types), mask)
+        with self.precision():
+            output = self.transformer(ids, attention_mask=mask, token_type_ids=types)
+        return output.last_hidden_state.float()
+
+    def _groups_by_length(self, inputs: list[list[int]], least_fill: float) -> Iterator[list[int]]:
+        """Longest first. A group ends at the budget, or where a row would be too much padding."""
         group: list[int] = []
         for index in sorted(range(len(inputs)), key=lambda i: -len(inputs[i])):
             width = len(inputs[group[0]]) if group else 0
             if (
                 width * (len(group) + 1) > self._pieces_per_pass
-                or len(inputs[index]) < 0.75 * width
+                or len(inputs[index]) < least_fill * width
             ):
                 yield group
                 group = []

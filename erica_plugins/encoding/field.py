@@ -18,7 +18,28 @@ SCHEMES = "scheme_labels"
 UNTYPED = "ENTITY"
 
 
-class DocumentField(Field):
+class PlainField(Field):
+    """Makes no tensor: the model gets a list of the values themselves."""
+
+    __slots__: list[str] = []
+
+    def value(self) -> Any:
+        raise NotImplementedError
+
+    @overrides
+    def get_padding_lengths(self) -> dict[str, int]:
+        return {}
+
+    @overrides(check_signature=False)
+    def as_tensor(self, padding_lengths: dict[str, int]) -> Any:
+        return self.value()
+
+    @overrides(check_signature=False)
+    def batch_tensors(self, tensor_list: list[Any]) -> Any:
+        return tensor_list
+
+
+class DocumentField(PlainField):
     """Hands the model the document itself, so that the encoder is named in one place only."""
 
     __slots__ = ["document"]
@@ -39,16 +60,8 @@ class DocumentField(Field):
                 counter[RELATION_NAMES][json.dumps([relation.relation, relation.name])] += 1
 
     @overrides
-    def get_padding_lengths(self) -> dict[str, int]:
-        return {}
-
-    @overrides(check_signature=False)
-    def as_tensor(self, padding_lengths: dict[str, int]) -> Any:
+    def value(self) -> Document:
         return self.document
-
-    @overrides(check_signature=False)
-    def batch_tensors(self, tensor_list: list[Any]) -> Any:
-        return tensor_list
 
     @overrides
     def human_readable_repr(self) -> Any:

@@ -1,5 +1,6 @@
 """What the document-level models have in common."""
 
+import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,9 @@ from erica_plugins import archives
 from erica_plugins.document import Document
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.field import document_of
+from erica_plugins.encoding.markers import insert_markers
+from erica_plugins.encoding.pieces import WordPieces
+from erica_plugins.encoding.pooling import EntityPooler, EntityRanges
 from erica_plugins.formats.document_json import to_json
 
 
@@ -33,6 +37,26 @@ class DocumentModel(Model):
     def forward_on_instances(self, instances: list[Instance]) -> list[dict[str, Any]]:
         documents = [document_of(instance) for instance in instances]
         return [to_json(document) for document in self.annotate(documents)]
+
+    def pool(
+        self,
+        pooler: EntityPooler,
+        documents: Sequence[WordPieces],
+        entities: Sequence[EntityRanges],
+        prefixes: Sequence[Sequence[int]] | None = None,
+    ) -> list[torch.Tensor]:
+        """Encodes documents, with markers if the pooler needs them. Shape: (entities, hidden)"""
+        if pooler.needs_markers:
+            marked = (
+                insert_markers(pieces, ranges, self.encoder.markers, self.marker_order())
+                for pieces, ranges in zip(documents, entities, strict=True)
+            )
+            documents, entities = zip(*marked, strict=True)
+        return list(map(pooler, self.encoder(documents, prefixes), entities))
+
+    def marker_order(self) -> random.Random:
+        """Deals out markers: anew in each training step, and always alike in prediction."""
+        return random.Random(random.random() if self.training else 0)
 
     def start_from(self, archive: str) -> None:
         """Takes every weight from an archive of the same model."""

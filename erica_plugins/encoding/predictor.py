@@ -63,7 +63,7 @@ class RecordPredictor(Predictor, Generic[Parsed]):
         return self.predict_batch_instance([instance])[0]
 
 
-class DocumentPredictor(RecordPredictor[Document]):
+class EncoderPredictor(RecordPredictor[Parsed]):
     """For the models on the shared encoder."""
 
     model_class: ClassVar[type[Model]] = DocumentModel
@@ -75,6 +75,10 @@ class DocumentPredictor(RecordPredictor[Document]):
 
     def predict(self, text: str) -> Json:
         return self.predict_json({"text": text})
+
+
+class DocumentPredictor(EncoderPredictor[Document]):
+    """For the models that annotate whole documents."""
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:

@@ -25,6 +25,13 @@ class DocumentVectors:
     """Shape: (pieces, hidden)"""
     bounds: Tensor
     """Word i has the pieces from `bounds[i]` to `bounds[i + 1]`. Shape: (words + 1,)"""
+    windows: Sequence[Tensor] = ()
+    """The transformer's whole output for each window, special tokens included."""
+
+    @cached_property
+    def start(self) -> Tensor:
+        """The mean of the windows' `[CLS]` vectors. Shape: (hidden,)"""
+        return torch.stack([window[0] for window in self.windows]).mean(0)
 
     @cached_property
     def words(self) -> Tensor:

@@ -1,5 +1,7 @@
 """Checks on annotations that hold in every format."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
 from unicodedata import normalize
 
 from erica_plugins.document import Mention, Span
@@ -17,6 +19,25 @@ class Spellings:
         known = self._known.setdefault(normalize("NFKC", label).strip().casefold(), label)
         if known != label:
             raise InputError(f"{field}: {label!r} is spelt {known!r} elsewhere; use one spelling")
+
+
+class LabelSet:
+    """The labels that a data set allows. Letter case and surrounding spaces do not count."""
+
+    _MOST_LISTED = 5
+
+    def __init__(self, labels: Iterable[str], source: str) -> None:
+        self.labels = tuple(labels)
+        self._source = source
+        self._spellings = {label.strip().casefold(): label for label in self.labels}
+
+    def spelling(self, field: str, label: str) -> str:
+        if known := self._spellings.get(label.strip().casefold()):
+            return known
+        few = len(self.labels) <= self._MOST_LISTED
+        likely = self.labels if few else get_close_matches(label, self.labels, n=1)
+        hint = f"; expected {' or '.join(map(repr, likely))}" if likely else ""
+        raise InputError(f"{field}: {label!r} is an unknown label, not one of {self._source}{hint}")
 
 
 def check_index(field: str, index: int, count: int, things: str) -> None:

@@ -1,6 +1,7 @@
 """JSON records: reading them from files with their places, and checking their fields."""
 
 import json
+import re
 import reprlib
 from collections.abc import Iterator
 from itertools import chain
@@ -10,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from erica_plugins.errors import InputError
 from erica_plugins.files import StrPath, open_text
+
+_JSON_START = re.compile(r'\s*(\{\s*(["}]|$)|\[\s*([{\]]|$))')
 
 
 class Record(BaseModel):
@@ -54,6 +57,11 @@ def read_records(path: StrPath) -> Iterator[tuple[str, Any]]:
         yield from parse_records(path, file)
 
 
+def read_json(path: StrPath) -> Any:
+    with open_text(path) as file:
+        return _decode(file.read(), path, 1)
+
+
 def parse_records(path: StrPath, file: Iterator[str]) -> Iterator[tuple[str, Any]]:
     """As `read_records`, from the lines of a file that is open."""
     lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
@@ -66,6 +74,16 @@ def parse_records(path: StrPath, file: Iterator[str]) -> Iterator[tuple[str, Any
         for line_number, line in chain([(number, first)], lines):
             record = _decode(line.rstrip(), path, line_number)
             yield _place(f"{path}: line {line_number}", record), record
+
+
+def peek_json(file: Iterator[str]) -> tuple[bool, Iterator[str]]:
+    """Whether the file starts with a JSON record or an array of them, and all its lines."""
+    seen = []
+    for line in file:
+        seen.append(line)
+        if not line.isspace():
+            break
+    return bool(_JSON_START.match("".join(seen))), chain(seen, file)
 
 
 def _decode(text: str, path: StrPath, first_line: int) -> Any:

@@ -8,9 +8,11 @@ from itertools import combinations, product
 from typing import Self
 
 from erica_plugins.document import Document, Entity
-from erica_plugins.errors import InputError
+from erica_plugins.errors import InputError, located
 from erica_plugins.files import StrPath
-from erica_plugins.formats.documents import read_documents
+from erica_plugins.formats.documents import parse_document
+from erica_plugins.formats.records import read_records
+from erica_plugins.formats.sentence_json import from_sentence, is_sentence
 from erica_plugins.knowledge.base import KnowledgeBase
 from erica_plugins.knowledge.linking import names_of
 from erica_plugins.knowledge.names import name_key
@@ -57,7 +59,10 @@ class Exclusion:
 
 
 def _read(path: StrPath) -> list[Document]:
-    documents = [document for _, document in read_documents(path)]
+    documents = []
+    for place, record in read_records(path):
+        with located(place):
+            documents.append((from_sentence if is_sentence(record) else parse_document)(record))
     if not documents:
         raise InputError(f"{path}: holds no documents to exclude")
     return documents

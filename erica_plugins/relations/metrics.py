@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from erica_plugins.document import Document
 from erica_plugins.encoding.distributed import from_all_processes
 from erica_plugins.encoding.field import UNTYPED
+from erica_plugins.ratios import ratio
 from erica_plugins.relations.matching import match_by_mention, match_exactly
 from erica_plugins.relations.scoring import (
     Fact,
@@ -21,7 +22,6 @@ from erica_plugins.relations.scoring import (
     document_keys,
     fact_keys,
     gold_facts,
-    ratio,
 )
 
 _END_TO_END = {"end_to_end_f1": match_by_mention, "end_to_end_exact_f1": match_exactly}

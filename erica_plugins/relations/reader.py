@@ -1,20 +1,18 @@
 """Reads labelled documents, in DocRED's format or our own."""
 
-import json
-import random
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance
 from overrides import overrides
 
 from erica_plugins.document import Document
 from erica_plugins.encoding.field import instance_of
+from erica_plugins.encoding.partitions import checked_fraction, partition
 from erica_plugins.errors import InputError
-from erica_plugins.files import open_text
 from erica_plugins.formats.documents import read_labelled_documents
+from erica_plugins.formats.records import read_json
 
 
 @DatasetReader.register("docred")
@@ -33,9 +31,7 @@ class DocredReader(DatasetReader):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        if not 0 < fraction <= 1:
-            raise ConfigurationError(f"fraction is {fraction}: it must be above 0 and at most 1")
-        self._fraction = fraction
+        self._fraction = checked_fraction(fraction)
         self._seed = seed
         self._relation_names = relation_names
 
@@ -44,28 +40,18 @@ class DocredReader(DatasetReader):
         labelled = read_labelled_documents(file_path, self._names_beside(file_path))
         documents: Iterable[Document] = (document for _, document in labelled)
         if self._fraction < 1:
-            documents = self._partition(list(documents))
+            documents = partition(list(documents), self._fraction, self._seed)
         return map(self.text_to_instance, documents)
 
     @overrides(check_signature=False)
     def text_to_instance(self, document: Document) -> Instance:
         return instance_of(document)
 
-    def _partition(self, documents: list[Document]) -> list[Document]:
-        order = list(range(len(documents)))
-        random.Random(self._seed).shuffle(order)
-        count = max(1, round(self._fraction * len(documents)))
-        return [documents[index] for index in sorted(order[:count])]
-
     def _names_beside(self, data_path: str) -> dict[str, str]:
         path = Path(data_path).parent / self._relation_names
         if not path.is_file():
             return {}
-        with open_text(path) as file:
-            try:
-                names = json.load(file)
-            except json.JSONDecodeError as error:
-                raise InputError(f"{path}: not valid JSON ({error})") from None
+        names = read_json(path)
         if not (isinstance(names, dict) and all(isinstance(n, str) for n in names.values())):
             raise InputError(f"{path}: expected a JSON object from each relation to its name")
         return names

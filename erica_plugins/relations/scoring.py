@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from erica_plugins.document import Document, Entity
+from erica_plugins.ratios import f1, ratio
 
 
 class Fact(NamedTuple):
@@ -34,14 +35,6 @@ def document_keys(document: Document) -> set[int]:
 
 def _names(document: Document, entity: Entity) -> set[str]:
     return set(entity.aliases or map(document.text_of, entity.mentions))
-
-
-def ratio(part: float, whole: float) -> float:
-    return part / whole if whole else 0.0
-
-
-def f1(precision: float, recall: float) -> float:
-    return ratio(2 * precision * recall, precision + recall)
 
 
 def docred_scores(correct: int, seen: int, predicted: int, gold: int) -> dict[str, float]:

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from allennlp.data import Field, Instance, Vocabulary
+from allennlp.data import Instance, Vocabulary
 from overrides import overrides
 
+from erica_plugins.encoding.field import PlainField
 from erica_plugins.knowledge.names import name_key
 from erica_plugins.rewards.examples import Example, words_of
 
@@ -20,7 +21,7 @@ NAMES = "entity_name_labels"
 _MOST_WORDS = 30_000
 
 
-class ExampleField(Field):
+class ExampleField(PlainField):
     __slots__ = ["example"]
 
     def __init__(self, example: Example) -> None:
@@ -32,16 +33,8 @@ class ExampleField(Field):
         _count_ids(self.example, counter)
 
     @overrides
-    def get_padding_lengths(self) -> dict[str, int]:
-        return {}
-
-    @overrides(check_signature=False)
-    def as_tensor(self, padding_lengths: dict[str, int]) -> Any:
+    def value(self) -> Example:
         return self.example
-
-    @overrides(check_signature=False)
-    def batch_tensors(self, tensor_list: list[Any]) -> Any:
-        return tensor_list
 
     @overrides
     def human_readable_repr(self) -> Any:

@@ -68,6 +68,13 @@ def from_tokens(sentences: Sequence[Sequence[str]]) -> Document:
     return Document(text, tuple(words), tuple(spans))
 
 
+def from_spaced(text: str) -> Document:
+    """One sentence whose words are what spaces separate, for tasks that point at no word."""
+    check_text(text)
+    words = tuple(Span(*word.span()) for word in re.finditer(r"\S+", text))
+    return Document(text, words, (Span(0, len(text)),))
+
+
 def split_sentences(words: Sequence[str]) -> list[Sequence[str]]:
     """Cuts given tokens after sentence-final punctuation, and any quotes or brackets it has."""
     starts, ended = [0], False

@@ -1,6 +1,7 @@
 // Parts that every experiment shares.
 {
   minilm: 'sentence-transformers/all-MiniLM-L6-v2',
+  bert: 'google-bert/bert-base-uncased',
 
   // Settings for a laptop. Dropout inside the transformer costs a CPU a fifth of each step.
   encoder(model_name, adapter_rank=64): {
@@ -12,8 +13,8 @@
   },
 
   // Batches of documents of about the same length.
-  batches(size): {
-    batch_sampler: { type: 'bucket', batch_size: size, sorting_keys: ['documents'] },
+  batches(size, field='documents'): {
+    batch_sampler: { type: 'bucket', batch_size: size, sorting_keys: [field] },
   },
 
   // AdamW with a linear warm-up and decay. The archive gets its own copy of the encoder.

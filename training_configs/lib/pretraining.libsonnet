@@ -1,4 +1,4 @@
-// Pre-training on a corpus from `allennlp build-corpus`, and ERICA's three objectives.
+// Pre-training on a corpus from `allennlp build-corpus`, ERICA's three objectives, and MTB and CP.
 local common = import 'common.libsonnet';
 
 {
@@ -30,4 +30,16 @@ local common = import 'common.libsonnet';
       },
       trainer+: { optimizer+: { weight_decay: 1e-5 } },
     },
+
+  // Add one of these to a run. Its reader puts each sentence beside a positive for it.
+  mtb: $.on_sentences('corpus_same_entities', 'matching_the_blanks'),
+  cp: $.on_sentences('corpus_same_relation', 'contrastive_pretraining'),
+  on_sentences(reader, objective):: {
+    dataset_reader+: { type: reader },
+    data_loader+: { shuffle: false },
+    model+: {
+      encoder+: { marker_pairs: 2 },
+      objectives: [{ type: objective, temperature: 0.05, blank_rate: 0.7 }] + super.objectives,
+    },
+  },
 }

@@ -1,0 +1,1 @@
+"""Fine-grained entity typing: FIGER."""

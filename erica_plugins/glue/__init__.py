@@ -1,0 +1,1 @@
+"""GLUE: the nine tasks that show whether pre-training cost general ability."""

@@ -1,0 +1,1 @@
+"""Sentence-level relations: one label for a given head and tail."""

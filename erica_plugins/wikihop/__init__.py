@@ -1,0 +1,1 @@
+"""WikiHop: chooses the answer to a query among candidates, from several documents."""

@@ -1,0 +1,5 @@
+// SemEval-2010 Task 8, with the paper's settings.
+local common = import '../lib/common.libsonnet';
+local relations = import '../lib/sentence_relations.libsonnet';
+
+relations.semeval(common.bert, fraction=1.0, paper=true)

@@ -1,0 +1,5 @@
+// TACRED, with the paper's settings.
+local common = import '../lib/common.libsonnet';
+local relations = import '../lib/sentence_relations.libsonnet';
+
+relations.tacred(common.bert, fraction=1.0, paper=true)

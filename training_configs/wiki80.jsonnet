@@ -1,0 +1,5 @@
+// Wiki80, on a laptop.
+local common = import 'lib/common.libsonnet';
+local relations = import 'lib/sentence_relations.libsonnet';
+
+relations.wiki80(common.minilm, fraction=0.1)

@@ -1,0 +1,5 @@
+// WikiHop, on a laptop.
+local common = import 'lib/common.libsonnet';
+local wikihop = import 'lib/wikihop.libsonnet';
+
+wikihop(common.minilm, masked=false, fraction=1.0)
