@@ -4,7 +4,8 @@ import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import IO
+from itertools import chain
+from typing import IO, Any
 
 from allennlp.commands import Subcommand, predict
 from allennlp.common import logging as allennlp_logging
@@ -14,6 +15,7 @@ from overrides import overrides
 from erica_plugins.encoding.predictor import Json, RecordPredictor
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import replacing
+from erica_plugins.overlap import overlapped
 
 
 @Subcommand.register("predict", exist_ok=True)
@@ -55,8 +57,9 @@ def _predict(args: argparse.Namespace) -> None:
 
 
 def _outputs(predictor: RecordPredictor, path: str, batch_size: int) -> Iterator[Json]:
-    for batch in chunked(predictor.read(path), batch_size):
+    def predict_batch(batch: list[tuple[str, Any]]) -> list[Json]:
         places, documents = zip(*batch, strict=True)
         with located(places[0] if len(batch) == 1 else f"the batch from {places[0]}"):
-            outputs = predictor.predict_documents(documents)
-        yield from outputs
+            return predictor.predict_documents(documents)
+
+    return chain.from_iterable(overlapped(predict_batch, chunked(predictor.read(path), batch_size)))

@@ -1,6 +1,6 @@
 """The one component that turns words into vectors, for every task."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from itertools import accumulate, chain
 from pathlib import Path
@@ -11,16 +11,15 @@ from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor, nn
-from torch.utils.checkpoint import checkpoint
 
 from erica_plugins.document import Document
 from erica_plugins.encoding.adapters import add_adapters, merged_weights, set_merged
-from erica_plugins.encoding.layers import Layers, has_bert_layers
 from erica_plugins.encoding.loading import load_pretrained, longest_input
 from erica_plugins.encoding.markers import MarkerEmbeddings, add_markers, marker_ids
-from erica_plugins.encoding.packed import PackedLayers
+from erica_plugins.encoding.passes import Passes
 from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
 from erica_plugins.encoding.vectors import DocumentVectors
+from erica_plugins.encoding.weights import weights_and_vocabulary
 from erica_plugins.encoding.windows import overlapping_windows
 
 STORED_FOLDER = "encoder"
@@ -36,9 +35,13 @@ class DocumentEncoder(nn.Module, Registrable):
     - `adapter_rank`: train low-rank adapters of this rank, or with 0 the transformer itself.
     - `marker_pairs`: how many pairs of entity markers to add to the vocabulary.
     - `dropout`, `attention_dropout`: replace the pretrained rates.
-    - `bf16_training`: train in bf16 where the hardware has it. Prediction is always fp32.
+    - `bf16_training`: train in bf16 where the hardware has it.
     - `pieces_per_pass`: how many pieces go through the transformer together, which bounds memory.
     - `recompute`: in training, keep only the output of each pass, and run it again for gradients.
+    - `tuned`: predictors use ONNX Runtime on a CPU. With `false` they use PyTorch, in fp32.
+    - `reduced_precision`: the tuned path computes in int8 on a CPU, and in bf16 on a GPU.
+    - `frozen`: only the model's other parts train, and the encoder takes the tuned path for that.
+    - `pretrained_file`: an archive of any model, whose encoder's weights to start from.
     """
 
     default_implementation = "transformer"
@@ -56,6 +59,10 @@ class DocumentEncoder(nn.Module, Registrable):
         pieces_per_pass: int = 2048,
         serialization_dir: str | None = None,
         recompute: bool = False,
+        tuned: bool = True,
+        reduced_precision: bool = False,
+        frozen: bool = False,
+        pretrained_file: str | None = None,
     ) -> None:
         super().__init__()
         stored = serialization_dir and Path(serialization_dir, STORED_FOLDER)
@@ -81,10 +88,23 @@ class DocumentEncoder(nn.Module, Registrable):
             raise ConfigurationError(f"overlap is {overlap}: it must be under half the window")
         if adapter_rank:
             add_adapters(self.transformer, adapter_rank)
-        self._bf16_training = bf16_training
-        self._pieces_per_pass = pieces_per_pass
-        self._recompute = recompute
-        self.register_load_state_dict_pre_hook(_drop_position_ids)
+        self.frozen = frozen
+        self._passes = Passes(
+            self.transformer,
+            self.to_pieces,
+            self.window,
+            pieces_per_pass,
+            bf16_training,
+            recompute,
+            tuned,
+            reduced_precision,
+            is_fixed=frozen,
+        )
+        self.register_load_state_dict_pre_hook(_before_loading)
+        if pretrained_file:
+            self._start_from(pretrained_file)
+        if frozen:
+            self.requires_grad_(False)
         self.train()
 
     def get_output_dim(self) -> int:
@@ -92,14 +112,16 @@ class DocumentEncoder(nn.Module, Registrable):
 
     @overrides
     def train(self, mode: bool = True) -> Self:
-        super().train(mode)
-        if mode:
+        super().train(mode and not self.frozen)
+        if self.training:
             set_merged(self.transformer, False)
+            self._passes.set_fixed(False)
         return self
 
     def merge_adapters(self) -> None:
         """Makes prediction faster, until the next training or loading of weights."""
         set_merged(self.transformer, True)
+        self._passes.set_fixed(True)
 
     def encode(self, documents: Sequence[Document]) -> list[DocumentVectors]:
         return self([self.to_pieces(document.word_texts()) for document in documents])
@@ -144,7 +166,9 @@ class DocumentEncoder(nn.Module, Registrable):
         nothing = torch.zeros(0, self.get_output_dim(), device=self.transformer.device)
         parts = [[nothing] for _ in documents]
         windows: list[list[Tensor]] = [[] for _ in documents]
-        for (index, keep), vectors in zip(kept, self._read(inputs, segments), strict=True):
+        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen):
+            outputs = self._passes(inputs, segments)
+        for (index, keep), vectors in zip(kept, outputs, strict=True):
             parts[index].append(vectors[keep])
             windows[index].append(vectors)
         return [
@@ -156,74 +180,25 @@ class DocumentEncoder(nn.Module, Registrable):
             for pieces, words, whole in zip(parts, documents, windows, strict=True)
         ]
 
-    def _read(self, inputs: list[list[int]], segments: bool) -> list[Tensor]:
-        """The transformer's output for each window, in the order given."""
-        outputs: dict[int, Tensor] = {}
-        device = self.transformer.device
-        is_packed = self._uses_bf16() and device.type == "cpu"
-        layers = None
-        if is_packed and has_bert_layers(self.transformer.config):
-            layers = PackedLayers(self.transformer)
-        for group in self._groups_by_length(inputs, 0.5 if layers else 0.75):
-            width = len(inputs[group[0]])
-            if self._uses_bf16():
-                # A CPU compiles and keeps bf16 kernels for each new shape, so few shapes are used.
-                width = min(width + -width % 8, self.window)
-            padding = [self.to_pieces.padding_id] * width
-            ids = torch.tensor(
-                [(inputs[index] + padding)[:width] for index in group], device=device
-            )
-            if self._recompute and torch.is_grad_enabled():
-                vectors = checkpoint(self._transform, ids, segments, layers, use_reentrant=False)
-            else:
-                vectors = self._transform(ids, segments, layers)
-            outputs.update(zip(group, vectors, strict=True))
-        return [outputs[index] for index in range(len(inputs))]
-
-    def _transform(self, ids: Tensor, segments: bool, layers: Layers | None) -> Tensor:
-        """(windows, pieces) to (windows, pieces, hidden)"""
-        types = None
-        if segments and self.transformer.config.type_vocab_size > 1:  # RoBERTa has one segment.
-            is_separator = (ids == self.to_pieces.separator_id).long()
-            types = (is_separator.cumsum(1) - is_separator).clamp(max=1)
-        mask = ids != self.to_pieces.padding_id
-        if layers:
-            return layers(self.transformer.embeddings(input_ids=ids, token_type_ids=types), mask)
-        with self.precision():
-            output = self.transformer(ids, attention_mask=mask, token_type_ids=types)
-        return output.last_hidden_state.float()
-
-    def _groups_by_length(self, inputs: list[list[int]], least_fill: float) -> Iterator[list[int]]:
-        """Longest first. A group ends at the budget, or where a row would be too much padding."""
-        group: list[int] = []
-        for index in sorted(range(len(inputs)), key=lambda i: -len(inputs[i])):
-            width = len(inputs[group[0]]) if group else 0
-            if (
-                width * (len(group) + 1) > self._pieces_per_pass
-                or len(inputs[index]) < least_fill * width
-            ):
-                yield group
-                group = []
-            group.append(index)
-        if group:
-            yield group
-
     def precision(self) -> torch.autocast:
         """The context in which the transformer, and any head as costly, computes."""
-        return torch.autocast(self.transformer.device.type, torch.bfloat16, self._uses_bf16())
+        return self._passes.precision()
 
-    def _uses_bf16(self) -> bool:
-        if not (self.training and self._bf16_training):
-            return False
-        if self.transformer.device.type == "cuda":
-            return torch.cuda.is_bf16_supported(including_emulation=False)
-        capabilities = torch.cpu.get_capabilities()
-        return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+    def _start_from(self, archive: str) -> None:
+        state, _ = weights_and_vocabulary(archive)
+        own = {k.removeprefix("encoder."): v for k, v in state.items() if k.startswith("encoder.")}
+        try:
+            self.load_state_dict(own)
+        except RuntimeError as error:
+            raise ConfigurationError(
+                f"{archive} holds an encoder of another size or adapter_rank: {str(error)[:200]}"
+            ) from None
 
 
 DocumentEncoder.register("transformer")(DocumentEncoder)
 
 
-def _drop_position_ids(_: nn.Module, state: dict[str, Any], prefix: str, *__: Any) -> None:
-    """Older versions of transformers saved this constant among the weights."""
+def _before_loading(encoder: DocumentEncoder, state: dict[str, Any], prefix: str, *_: Any) -> None:
+    # Older versions of transformers saved this constant among the weights.
     state.pop(prefix + "transformer.embeddings.position_ids", None)
+    encoder._passes.set_fixed(encoder.frozen)

@@ -2,23 +2,21 @@
 
 import random
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 from allennlp.models import Model
-from allennlp.models.archival import extracted_archive, get_weights_path
 from overrides import overrides
 
-from erica_plugins import archives
 from erica_plugins.document import Document
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.field import document_of
 from erica_plugins.encoding.markers import insert_markers
 from erica_plugins.encoding.pieces import WordPieces
 from erica_plugins.encoding.pooling import EntityPooler, EntityRanges
+from erica_plugins.encoding.weights import weights_and_vocabulary
 from erica_plugins.formats.document_json import to_json
 
 
@@ -60,9 +58,7 @@ class DocumentModel(Model):
 
     def start_from(self, archive: str) -> None:
         """Takes every weight from an archive of the same model."""
-        with extracted_archive(archives.locate(archive)) as folder:
-            vocab = Vocabulary.from_files(Path(folder, "vocabulary"))
-            state = torch.load(get_weights_path(folder), map_location="cpu", weights_only=True)
+        state, vocab = weights_and_vocabulary(archive)
         for namespace in vocab.get_namespaces():
             labels = vocab.get_token_to_index_vocabulary(namespace)
             if labels != self.vocab.get_token_to_index_vocabulary(namespace):

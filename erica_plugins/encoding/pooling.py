@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate, chain
 
+import torch
 from allennlp.common import Registrable
 from overrides import overrides
 from torch import Tensor, nn
@@ -37,13 +38,31 @@ class MeanPooler(EntityPooler):
         return mean_of_ranges(mentions, bounds[:-1], bounds[1:])
 
 
+@EntityPooler.register("log_sum_exp")
+class LogSumExpPooler(EntityPooler):
+    """ATLOP's: a smooth maximum over mentions, so that one telling mention is not averaged away."""
+
+    @overrides
+    def forward(self, vectors: DocumentVectors, entities: EntityRanges) -> Tensor:
+        mentions = vectors.means(list(chain.from_iterable(entities)))
+        owners = torch.repeat_interleave(vectors.bounds.new_tensor(list(map(len, entities))))
+        rows = mentions.new_zeros(len(entities), mentions.shape[1])
+        spread = owners[:, None].expand_as(mentions)
+        peaks = rows.scatter_reduce(0, spread, mentions.detach(), "amax", include_self=False)
+        return peaks + rows.index_add(0, owners, (mentions - peaks[owners]).exp()).log()
+
+
 @EntityPooler.register("markers")
 class MarkerPooler(MeanPooler):
-    """The mean of the opening markers of an entity's mentions. Set the encoder's `marker_pairs`."""
+    """Pools the opening markers of an entity's mentions. Set the encoder's `marker_pairs`."""
 
     needs_markers = True
+
+    def __init__(self, over_mentions: EntityPooler | None = None) -> None:
+        super().__init__()
+        self.over_mentions = over_mentions or MeanPooler()
 
     @overrides
     def forward(self, vectors: DocumentVectors, entities: EntityRanges) -> Tensor:
         openings = [[WordRange(start, start + 1) for start, _ in ranges] for ranges in entities]
-        return super().forward(vectors, openings)
+        return self.over_mentions(vectors, openings)

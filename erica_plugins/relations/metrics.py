@@ -21,9 +21,10 @@ from erica_plugins.relations.scoring import (
     docred_scores,
     document_keys,
     fact_keys,
-    gold_facts,
+    gold_evidence,
 )
 
+_COLUMNS = 6
 _END_TO_END = {"end_to_end_f1": match_by_mention, "end_to_end_exact_f1": match_exactly}
 
 
@@ -61,7 +62,8 @@ class RelationMetrics(Metric):
 
     @overrides
     def reset(self) -> None:
-        # For each way of scoring, rows of: score, is correct, was seen in training.
+        # For each way of scoring, rows of: score, is correct, was seen in training, and the
+        # sentences of its evidence that are predicted, gold, and both.
         self._rows: defaultdict[str, list[np.ndarray]] = defaultdict(list)
         self._counts: Counter[str] = Counter()
 
@@ -70,8 +72,9 @@ class RelationMetrics(Metric):
         self, gold: Document, given: Document, found: Document, training: TrainingFacts
     ) -> None:
         """`given` has the relations predicted for gold entities, `found` those from raw text."""
-        facts = gold_facts(gold)
+        facts = gold_evidence(gold)
         self._counts["facts"] += len(facts)
+        self._counts["evidence"] += sum(map(len, facts.values()))
         gold_entities, found_entities = gold.entities or (), found.entities or ()
         self._add("given", given, range(len(gold_entities)), gold, training)
         for name, match in _END_TO_END.items():
@@ -93,14 +96,25 @@ class RelationMetrics(Metric):
 
     def best_threshold(self, floor: float) -> float | None:
         """`None` if no prediction was correct, since every threshold then gives F1 0."""
-        scores, correct, _ = self._table("given").T
+        scores, correct, *_ = self._table("given").T
         if not correct.any():
             return None
         return best_threshold(scores, correct, self._counts["facts"], floor)
 
+    def calibrate(self, given: Any, found: Any) -> None:
+        """Fits a `Calibration` to each kind of entities, and applies it to the scores held."""
+        for calibration, names in ((given, ["given"]), (found, list(_END_TO_END))):
+            calibration.fit(*self._table(names[0]).T[:2])
+            for rows in (rows for name in names for rows in self._rows[name]):
+                rows[:, 0] = calibration(rows[:, 0])
+
+    def outcomes(self, entities_given: bool) -> np.ndarray:
+        """Each prediction's score, and whether it is correct. Shape: (predictions, 2)"""
+        return self._table("given" if entities_given else "end_to_end_f1")[:, :2]
+
     @overrides(check_signature=False)
     def get_metric(self, reset: bool = False, threshold: float = 0.5) -> dict[str, float]:
-        metrics = self._scores("given", threshold)
+        metrics = self._scores("given", threshold) | self._evidence_scores(threshold)
         for name in _END_TO_END:
             metrics[name] = self._scores(name, threshold)["f1"]
         for name in ("mention_f1", "entity_f1"):
@@ -118,26 +132,36 @@ class RelationMetrics(Metric):
         training: TrainingFacts,
     ) -> None:
         """A gold fact is credited once, to its highest score. Predictions come highest first."""
-        missing = gold_facts(gold)
+        missing = gold_evidence(gold)
         rows = []
         for relation in predicted.relations or ():
             head, tail = matches[relation.head], matches[relation.tail]
             fact = None if head is None or tail is None else Fact(head, tail, relation.relation)
+            shown = set(relation.evidence)
             if fact in missing:
-                missing.remove(fact)
-                rows.append((relation.score, True, training.holds(gold, fact)))
+                wanted = missing.pop(fact)
+                sentences = len(shown), len(wanted), len(shown & wanted)
+                rows.append((relation.score, True, training.holds(gold, fact), *sentences))
             else:
-                rows.append((relation.score, False, False))
-        self._rows[name].append(np.array(rows, dtype=float).reshape(-1, 3))
+                rows.append((relation.score, False, False, len(shown), 0, 0))
+        self._rows[name].append(np.array(rows, dtype=float).reshape(-1, _COLUMNS))
 
     def _table(self, name: str) -> np.ndarray:
-        return np.concatenate([np.zeros((0, 3)), *self._rows[name]])
+        return np.concatenate([np.zeros((0, _COLUMNS)), *self._rows[name]])
 
     def _scores(self, name: str, threshold: float) -> dict[str, float]:
         table = self._table(name)
         kept = table[table[:, 0] >= threshold]
-        correct, seen = (int(total) for total in kept[:, 1:].sum(0))
+        correct, seen = (int(total) for total in kept[:, 1:3].sum(0))
         return docred_scores(correct, seen, len(kept), self._counts["facts"])
+
+    def _evidence_scores(self, threshold: float) -> dict[str, float]:
+        table = self._table("given")
+        shown, wanted, both = table[table[:, 0] >= threshold, 3:].T
+        return {
+            "evidence_f1": ratio(2 * both.sum(), shown.sum() + self._counts["evidence"]),
+            "evidence_f1_of_correct": ratio(2 * both.sum(), shown[wanted > 0].sum() + wanted.sum()),
+        }
 
 
 def _typed_mentions(document: Document) -> set[Any]:

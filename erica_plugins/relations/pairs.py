@@ -13,6 +13,11 @@ MAX_MENTION_PAIRS = 20_000_000
 
 def nearby_pairs(entities: EntityRanges, max_distance: int) -> np.ndarray:
     """Ordered pairs whose mentions start within `max_distance` words. Shape: (pairs, 2)"""
+    return pairs_and_places(entities, max_distance)[0]
+
+
+def pairs_and_places(entities: EntityRanges, max_distance: int) -> tuple[np.ndarray, np.ndarray]:
+    """`nearby_pairs`, and for each the first word at which its entities come that close."""
     mentions = sorted({(m.start, index) for index, ranges in enumerate(entities) for m in ranges})
     starts, owners = np.array(mentions, dtype=np.int64).reshape(-1, 2).T
     reach = np.searchsorted(starts, starts + max_distance, side="right")
@@ -25,9 +30,14 @@ def nearby_pairs(entities: EntityRanges, max_distance: int) -> np.ndarray:
     earlier = np.repeat(owners, counts)
     later = owners[np.arange(counts.sum()) + np.repeat(reach - counts.cumsum(), counts)]
     size = len(entities)
-    codes = np.union1d(np.unique(earlier * size + later), np.unique(later * size + earlier))
-    pairs = np.stack(np.divmod(codes, max(size, 1)), axis=1)
-    return pairs[pairs[:, 0] != pairs[:, 1]]
+    unordered = np.minimum(earlier, later) * size + np.maximum(earlier, later)
+    codes, firsts = np.unique(unordered, return_index=True)
+    low, high = np.divmod(codes, max(size, 1))
+    pairs = np.stack([np.append(low, high), np.append(high, low)], axis=1)
+    places = np.tile(starts[np.searchsorted(counts.cumsum(), firsts, side="right")], 2)
+    order = np.lexsort(pairs.T[::-1])
+    order = order[pairs[order, 0] != pairs[order, 1]]
+    return pairs[order], places[order]
 
 
 def evidence(head_sentences: Sequence[int], tail_sentences: Sequence[int]) -> tuple[int, ...]:

@@ -21,6 +21,13 @@ def gold_facts(document: Document) -> set[Fact]:
     return {Fact(r.head, r.tail, r.relation) for r in document.relations or ()}
 
 
+def gold_evidence(document: Document) -> dict[Fact, set[int]]:
+    facts: dict[Fact, set[int]] = {}
+    for r in document.relations or ():
+        facts.setdefault(Fact(r.head, r.tail, r.relation), set()).update(r.evidence)
+    return facts
+
+
 def fact_keys(document: Document, fact: Fact) -> Iterator[int]:
     """A fact across documents: a 64-bit hash for each head name, tail name and the relation."""
     assert document.entities is not None

@@ -20,7 +20,8 @@ local task = import 'task.libsonnet';
     local file = 'data/semeval/TRAIN_FILE.TXT';
     local settings = $.settings(model_name, paper, fraction, [15, 6, 4]);
     $.run('semeval', 'semeval', 'macro_f1', file + '#train', file + '#dev', settings, fraction, seed)
-    + task.tested_on('data/semeval/TEST_FILE_FULL.TXT'),
+    + task.tested_on('data/semeval/TEST_FILE_FULL.TXT')
+    + if paper || fraction == 1 then {} else task.validated_last,
 
   tacred(model_name, fraction=1.0, seed=13, paper=false)::
     local folder = if paper then 'data/tacred/' else 'data/tacred_sample/';

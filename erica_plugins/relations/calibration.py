@@ -1,0 +1,48 @@
+"""Turns scores into the chance that a triple is right."""
+
+import numpy as np
+import torch
+from allennlp.common import Registrable
+from scipy.special import expit, logit
+from torch import Tensor, nn
+
+_EDGE = 1e-7
+
+
+class Calibration(nn.Module, Registrable):
+    """Platt's: a line through the log-odds. It keeps the order of scores, so F1 stays."""
+
+    default_implementation = "platt"
+    slope: Tensor
+    shift: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("slope", torch.tensor(1.0))
+        self.register_buffer("shift", torch.tensor(0.0))
+
+    def fit(self, scores: np.ndarray, correct: np.ndarray) -> None:
+        """Scores that do not tell right from wrong are left as they are."""
+        from sklearn.linear_model import LogisticRegression
+
+        slope, shift = 1.0, 0.0
+        if 0 < correct.sum() < len(correct):
+            line = LogisticRegression().fit(_log_odds(scores)[:, None], correct)
+            if line.coef_.item() > 0:
+                slope, shift = line.coef_.item(), line.intercept_.item()
+        self.slope.fill_(slope)
+        self.shift.fill_(shift)
+
+    def forward(self, scores: np.ndarray) -> np.ndarray:
+        return expit(float(self.slope) * _log_odds(scores) + float(self.shift))
+
+    def undo(self, score: float) -> float:
+        """The raw score that gives `score`."""
+        return float(expit((logit(score) - float(self.shift)) / float(self.slope)))
+
+
+Calibration.register("platt")(Calibration)
+
+
+def _log_odds(scores: np.ndarray) -> np.ndarray:
+    return logit(scores.clip(_EDGE, 1 - _EDGE))
