@@ -250,6 +250,19 @@ _WHOLE_FILES = [
 
 _COMMAND_LINE = [
     Edit(
+        "__init__.py",
+        "    import transformers, spacy, torch, numpy  # noqa",
+        "    pass",
+        "--help answers at once, since each module imports what it needs",
+    ),
+    Edit(
+        "__main__.py",
+        "def run():\n",
+        "def run():\n    from erica_plugins.quick_help import answer_help\n\n"
+        "    if answer_help(sys.argv[1:]):\n        return\n",
+        "--help answers at once",
+    ),
+    Edit(
         "__main__.py",
         '    main(prog="allennlp")',
         "    from erica_plugins.errors import exit_on_bad_input\n\n"

@@ -4,6 +4,9 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+_problems: ContextVar[list[str] | None] = ContextVar("problems", default=None)
 
 
 class InputError(ValueError):
@@ -17,6 +20,30 @@ def located(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+@contextmanager
+def listing_problems() -> Iterator[list[str]]:
+    """Gathers errors and does not raise them. Inside, each `recoverable` step goes on after one."""
+    problems: list[str] = []
+    token = _problems.set(problems)
+    try:
+        yield problems
+    except InputError as error:
+        problems.append(str(error))
+    finally:
+        _problems.reset(token)
+
+
+@contextmanager
+def recoverable() -> Iterator[None]:
+    """A check whose failure does not hinder the next."""
+    try:
+        yield
+    except InputError as error:
+        if (problems := _problems.get()) is None:
+            raise
+        problems.append(str(error))
 
 
 @contextmanager

@@ -17,10 +17,10 @@ StrPath = str | os.PathLike[str]
 
 
 @contextmanager
-def open_text(path: StrPath) -> Iterator[IO[str]]:
+def open_text(path: StrPath, errors: str = "strict") -> Iterator[IO[str]]:
     """Opens UTF-8 text, with or without a BOM, plain, `.gz` or `.bz2`. `-` is standard input."""
     try:
-        with _open(os.fspath(path)) as file:
+        with _open(os.fspath(path), errors) as file:
             yield file
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text ({error.reason}); save it as UTF-8") from None
@@ -28,10 +28,15 @@ def open_text(path: StrPath) -> Iterator[IO[str]]:
         raise InputError(f"{path}: the compressed file is cut off or damaged ({error})") from None
 
 
-def _open(path: str) -> IO[Any]:
+def _open(path: str, errors: str) -> IO[Any]:
     if path == "-":
-        return open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False)
-    return fileinput.hook_compressed(path, "r", encoding="utf-8-sig")
+        return open(sys.stdin.fileno(), encoding="utf-8-sig", errors=errors, closefd=False)
+    return fileinput.hook_compressed(path, "r", encoding="utf-8-sig", errors=errors)
+
+
+def check_new_folder(path: StrPath) -> None:
+    if Path(path).is_file() or any(Path(path).glob("*")):
+        raise InputError(f"{path}: exists and is not an empty folder; remove it or choose another")
 
 
 @contextmanager

@@ -15,6 +15,8 @@ def train_once(config: dict[str, Any], folder: Path) -> Path:
     stored, archive = folder / "config.json", folder / "model.tar.gz"
     if stored.exists() and json.loads(stored.read_bytes()) != config:
         raise InputError(f"{folder}: holds a run with other settings; remove it or choose another")
+    if not (folder / "metrics.json").exists():
+        archive.unlink(missing_ok=True)  # An interrupted run archives its best weights so far.
     if not archive.exists():
         can_recover = (folder / "vocabulary").exists()
         params = Params(config).duplicate()

@@ -132,3 +132,10 @@ def test_a_named_function_is_not_called(members, load, tmp_path):
 def test_a_config_is_only_data(members, load, config, message):
     with pytest.raises(InputError, match=f"config.json: {message}"):
         load(members | {"config.json": config})
+
+
+@pytest.mark.parametrize("name", ["relations", "coref"])
+def test_an_archive_of_the_first_release_gives_what_it_gave_then(name):
+    expected = json.loads(Path("fixtures/released/outputs.json").read_text())[name]
+    output = Predictor.from_path(f"fixtures/released/{name}.tar.gz").predict(text=expected["text"])
+    assert_same_output({"relations": []} | output, {"relations": []} | expected)

@@ -6,12 +6,11 @@ from allennlp.models import load_archive
 
 from erica_plugins.encoding.model import DocumentModel
 from erica_plugins.errors import InputError
-from erica_plugins.files import StrPath, replacing
+from erica_plugins.files import StrPath, check_new_folder, replacing
 
 
 def export_encoder(archive: StrPath, folder: StrPath, overrides: str = "") -> None:
-    if Path(folder).is_file() or any(Path(folder).glob("*")):
-        raise InputError(f"{folder}: exists and is not an empty folder")
+    check_new_folder(folder)
     model = load_archive(archive, overrides=overrides).model
     if not isinstance(model, DocumentModel):
         raise InputError(f"{archive}: its model is not built on this plugin's encoder")

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from unicodedata import normalize
 
 from erica_plugins.document import Mention, Span
-from erica_plugins.errors import InputError
+from erica_plugins.errors import InputError, recoverable
 from erica_plugins.text.blanks import trimmed
 
 
@@ -43,6 +43,13 @@ class LabelSet:
 def check_index(field: str, index: int, count: int, things: str) -> None:
     if not 0 <= index < count:
         raise InputError(f"{field}: {index} is out of range: the document has {count} {things}")
+
+
+def check_indexes(field: str, indexes: Iterable[int], count: int, things: str) -> None:
+    """For indexes that nothing else is looked up by while the record is read."""
+    for index in indexes:
+        with recoverable():
+            check_index(field, index, count, things)
 
 
 def check_span(field: str, start: int, end: int, length: int, whole: str) -> None:

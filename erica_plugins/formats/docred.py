@@ -9,8 +9,8 @@ from typing import Annotated
 from pydantic import Field
 
 from erica_plugins.document import Document, Entity, Relation, WordRange
-from erica_plugins.errors import InputError, located
-from erica_plugins.formats.checks import check_index, check_span, visible_mention
+from erica_plugins.errors import InputError, located, recoverable
+from erica_plugins.formats.checks import check_index, check_indexes, check_span, visible_mention
 from erica_plugins.formats.records import Record
 from erica_plugins.text.segmentation import from_tokens
 
@@ -58,10 +58,11 @@ def from_docred(record: object, relation_names: Mapping[str, str] | None = None)
         if entities is None:
             raise InputError("vertexSet: is missing, and the labels need it")
         for index, label in enumerate(parsed.labels):
-            check_index(f"labels[{index}].h", label.h, len(entities), "entities")
-            check_index(f"labels[{index}].t", label.t, len(entities), "entities")
-            for sentence in label.evidence:
-                check_index(f"labels[{index}].evidence", sentence, len(parsed.sents), "sentences")
+            check_indexes(f"labels[{index}].h", [label.h], len(entities), "entities")
+            check_indexes(f"labels[{index}].t", [label.t], len(entities), "entities")
+            check_indexes(
+                f"labels[{index}].evidence", label.evidence, len(parsed.sents), "sentences"
+            )
         names = relation_names or {}
         relations = tuple(
             Relation(label.h, label.t, label.r, names.get(label.r), evidence=tuple(label.evidence))
@@ -79,18 +80,19 @@ def _entity(
     names = []
     for index, given in enumerate(vertex):
         place = f"{field}[{index}]"
-        check_index(f"{place}.sent_id", given.sent_id, len(document.sentences), "sentences")
-        first = offsets[given.sent_id]
-        length = offsets[given.sent_id + 1] - first
-        start, end = given.pos
-        whole = f"sentence {given.sent_id}, which has {length} words"
-        check_span(f"{place}.pos", start, end, length, whole)
-        span = document.mention_at(WordRange(first + start, first + end))
-        mentions.append(visible_mention(f"{place}.pos", document.text, span))
-        names.append(given.name or document.text_of(mentions[-1]))
+        with recoverable():
+            check_index(f"{place}.sent_id", given.sent_id, len(document.sentences), "sentences")
+            first = offsets[given.sent_id]
+            length = offsets[given.sent_id + 1] - first
+            start, end = given.pos
+            whole = f"sentence {given.sent_id}, which has {length} words"
+            check_span(f"{place}.pos", start, end, length, whole)
+            span = document.mention_at(WordRange(first + start, first + end))
+            mentions.append(visible_mention(f"{place}.pos", document.text, span))
+            names.append(given.name or document.text_of(mentions[-1]))
     types = Counter(given.type for given in vertex if given.type)
     return Entity(
-        name=names[0],
+        name=next(iter(names), ""),
         mentions=tuple(dict.fromkeys(mentions)),
         type=max(types, key=types.__getitem__, default=None),
         aliases=tuple(dict.fromkeys(names)),

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from erica_plugins.document import Document, Entity, Mention, Relation, Span
-from erica_plugins.errors import InputError, located
-from erica_plugins.formats.checks import check_index, check_span, visible_mention
+from erica_plugins.errors import InputError, located, recoverable
+from erica_plugins.formats.checks import check_indexes, check_span, visible_mention
 from erica_plugins.formats.records import Record
 from erica_plugins.text.segmentation import check_text, from_text
 
@@ -67,10 +67,9 @@ def from_json(record: object) -> Document:
         raise InputError("entities: is missing, and the relations need it")
     for index, relation in enumerate(parsed.relations):
         field = f"relations[{index}]"
-        check_index(f"{field}.head", relation.head, len(entities), "entities")
-        check_index(f"{field}.tail", relation.tail, len(entities), "entities")
-        for sentence in relation.evidence:
-            check_index(f"{field}.evidence", sentence, len(document.sentences), "sentences")
+        check_indexes(f"{field}.head", [relation.head], len(entities), "entities")
+        check_indexes(f"{field}.tail", [relation.tail], len(entities), "entities")
+        check_indexes(f"{field}.evidence", relation.evidence, len(document.sentences), "sentences")
     relations = tuple(
         Relation(r.head, r.tail, r.relation, r.name, r.score, tuple(r.evidence))
         for r in parsed.relations
@@ -95,18 +94,22 @@ def to_json(document: Document, with_words: bool = False) -> dict[str, Any]:
 def _entity(field: str, entity: _Entity, text: str) -> Entity:
     mentions = []
     for index, given in enumerate(entity.mentions):
-        place = f"{field}.mentions[{index}]"
-        whole = f"the text, which has {len(text)} characters"
-        check_span(place, given.start, given.end, len(text), whole)
-        found = text[given.start : given.end]
-        if given.text not in (None, found):
-            raise InputError(
-                f"{place}.text: is {given.text!r}, but the text at ({given.start}, {given.end}) "
-                f"is {found!r}; offsets count code points"
-            )
-        mentions.append(visible_mention(place, text, Span(given.start, given.end)))
-    name = entity.name or text[slice(*mentions[0])]
+        with recoverable():
+            mentions.append(_mention(f"{field}.mentions[{index}]", given, text))
+    name = entity.name or (text[slice(*mentions[0])] if mentions else "")
     return Entity(name, tuple(dict.fromkeys(mentions)), entity.type, entity.id)
+
+
+def _mention(field: str, given: _Mention, text: str) -> Mention:
+    whole = f"the text, which has {len(text)} characters"
+    check_span(field, given.start, given.end, len(text), whole)
+    found = text[given.start : given.end]
+    if given.text not in (None, found):
+        raise InputError(
+            f"{field}.text: is {given.text!r}, but the text at ({given.start}, {given.end}) "
+            f"is {found!r}; offsets count code points"
+        )
+    return visible_mention(field, text, Span(given.start, given.end))
 
 
 def _segment(parsed: _Document, mentions: list[Mention]) -> Document:

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from erica_plugins.errors import InputError
+from erica_plugins.errors import InputError, recoverable
 from erica_plugins.files import StrPath, open_text
 
 _JSON_START = re.compile(r'\s*(\{\s*(["}]|$)|\[\s*([{\]]|$))')
@@ -35,7 +35,11 @@ class Record(BaseModel):
         try:
             return cls.model_validate(value)
         except ValidationError as error:
-            raise InputError(_describe(error.errors()[0])) from None
+            *earlier, last = map(_describe, error.errors())
+        for problem in earlier:
+            with recoverable():
+                raise InputError(problem)
+        raise InputError(last)
 
 
 def _describe(error: Any) -> str:
@@ -59,7 +63,7 @@ def read_records(path: StrPath) -> Iterator[tuple[str, Any]]:
 
 def read_json(path: StrPath) -> Any:
     with open_text(path) as file:
-        return _decode(file.read(), path, 1)
+        return decode_json(file.read(), path, 1)
 
 
 def parse_records(path: StrPath, file: Iterator[str]) -> Iterator[tuple[str, Any]]:
@@ -67,13 +71,13 @@ def parse_records(path: StrPath, file: Iterator[str]) -> Iterator[tuple[str, Any
     lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
     number, first = next(lines, (0, ""))
     if first.lstrip().startswith("[") or first.strip() == "{":
-        value = _decode(first + "".join(file), path, number)
+        value = decode_json(first + "".join(file), path, number)
         for index, record in enumerate(value if isinstance(value, list) else [value], 1):
-            yield _place(f"{path}: record {index}", record), record
+            yield place_of(f"{path}: record {index}", record), record
     elif first:
         for line_number, line in chain([(number, first)], lines):
-            record = _decode(line.rstrip(), path, line_number)
-            yield _place(f"{path}: line {line_number}", record), record
+            record = decode_json(line.rstrip(), path, line_number)
+            yield place_of(f"{path}: line {line_number}", record), record
 
 
 def peek_json(file: Iterator[str]) -> tuple[bool, Iterator[str]]:
@@ -86,7 +90,7 @@ def peek_json(file: Iterator[str]) -> tuple[bool, Iterator[str]]:
     return bool(_JSON_START.match("".join(seen))), chain(seen, file)
 
 
-def _decode(text: str, path: StrPath, first_line: int) -> Any:
+def decode_json(text: str, path: StrPath, first_line: int) -> Any:
     try:
         return json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
@@ -105,6 +109,6 @@ def _number(text: str) -> float:
     return int(text[:-2]) if text.endswith(".0") else float(text)
 
 
-def _place(position: str, record: object) -> str:
+def place_of(position: str, record: object) -> str:
     name = record.get("title", record.get("id")) if isinstance(record, dict) else None
     return f"{position} ({str(name)[:80]!r})" if isinstance(name, str | int) else position

@@ -9,15 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from erica_plugins.errors import InputError
-from erica_plugins.files import StrPath, replacing
+from erica_plugins.files import StrPath, check_new_folder, replacing
 
 FORMAT_VERSION = 1
 
 
 def write_embeddings(folder: StrPath, rows: Iterable[tuple[str, np.ndarray]]) -> dict[str, int]:
     """Streams the vectors to disk, and keeps 8 bytes for each in memory."""
-    if Path(folder).exists() and (Path(folder).is_file() or any(Path(folder).iterdir())):
-        raise InputError(f"{folder}: exists; remove it or choose another output")
+    check_new_folder(folder)
     keys, dimension = array("Q"), 0
     with replacing(folder) as draft:
         draft.mkdir()

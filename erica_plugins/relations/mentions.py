@@ -12,6 +12,8 @@ from erica_plugins.encoding.spans import SpanScorer, candidate_spans
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.text.blanks import trimmed
 
+MAX_WIDTH = 14
+
 
 class TypedMention(NamedTuple):
     words: WordRange
@@ -22,7 +24,11 @@ class MentionFinder(nn.Module, FromParams):
     """Classifies every span of up to `max_width` words as one of the types, or as no mention."""
 
     def __init__(
-        self, input_dim: int, types: Sequence[str], hidden_dim: int = 128, max_width: int = 14
+        self,
+        input_dim: int,
+        types: Sequence[str],
+        hidden_dim: int = 128,
+        max_width: int = MAX_WIDTH,
     ) -> None:
         super().__init__()
         self._types = list(types)

@@ -1,6 +1,6 @@
 """Mentions, entities and relations from one pass of the encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -25,6 +25,7 @@ from erica_plugins.relations.losses import RelationLoss
 from erica_plugins.relations.mentions import MentionFinder
 from erica_plugins.relations.metrics import RelationMetrics, TrainingFacts
 from erica_plugins.relations.pair_model import PairModel
+from erica_plugins.relations.pairs import MAX_DISTANCE
 
 LOWEST_TUNED_THRESHOLD = 0.02
 
@@ -51,7 +52,7 @@ class RelationExtractor(PairModel):
         loss: RelationLoss | None = None,
         mention_finder: Lazy[MentionFinder] = Lazy(MentionFinder),  # noqa: B008
         mention_grouper: Lazy[MentionGrouper] = Lazy(MentionGrouper),  # noqa: B008
-        max_distance: int = 256,
+        max_distance: int = MAX_DISTANCE,
         pairs_per_slice: int = 1024,
         entity_loss_weight: float = 1.0,
         pretrained_file: str | None = None,
@@ -97,12 +98,21 @@ class RelationExtractor(PairModel):
     @torch.no_grad()
     @overrides(check_signature=False)
     def annotate(
-        self, documents: Sequence[Document], threshold: float | None = None
+        self,
+        documents: Sequence[Document],
+        threshold: float | None = None,
+        revise: Callable[[Document], Document] | None = None,
     ) -> list[Document]:
-        """Finds the relations of each document, and first its entities if it has none given."""
+        """Finds the relations of each document, and first its entities if it has none given.
+
+        `revise` may change a document's entities before its relations are scored.
+        """
         cut = float(self.threshold) if threshold is None else threshold
         encoded = zip(documents, self.encoder.encode(documents), strict=True)
-        return [self._annotated(document, vectors, cut) for document, vectors in encoded]
+        return [
+            self.annotate_encoded(document, vectors, cut, revise=revise)
+            for document, vectors in encoded
+        ]
 
     @overrides
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
@@ -138,20 +148,26 @@ class RelationExtractor(PairModel):
     def _evaluate(self, gold: Document, vectors: DocumentVectors) -> dict[str, Any]:
         raw = self.tunes_threshold
         cut = LOWEST_TUNED_THRESHOLD if raw else float(self.threshold)
-        given = self._annotated(gold, vectors, cut, raw)
-        found = self._annotated(replace(gold, entities=None), vectors, cut, raw)
+        given = self.annotate_encoded(gold, vectors, cut, raw)
+        found = self.annotate_encoded(replace(gold, entities=None), vectors, cut, raw)
         self._metrics(gold, given, found, self.training_facts)
         return to_json(given)
 
-    def _annotated(
-        self, document: Document, vectors: DocumentVectors, threshold: float, raw: bool = False
+    def annotate_encoded(
+        self,
+        document: Document,
+        vectors: DocumentVectors,
+        threshold: float,
+        raw: bool = False,
+        revise: Callable[[Document], Document] | None = None,
     ) -> Document:
-        """The relations come highest score first."""
+        """The relations come highest score first. `raw` scores are not calibrated."""
         finds_entities = document.entities is None
         if finds_entities:
             mentions = self.mention_finder.find(document, vectors)
             entities = self.mention_grouper.group(document, vectors, mentions)
             document = replace(document, entities=entities)
+        document = revise(document) if revise else document
         calibration: Any = (
             self.calibrations[finds_entities] if self.calibrations and not raw else None
         )

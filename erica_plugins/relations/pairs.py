@@ -8,6 +8,7 @@ import numpy as np
 from erica_plugins.encoding.pooling import EntityRanges
 from erica_plugins.errors import InputError
 
+MAX_DISTANCE = 256
 MAX_MENTION_PAIRS = 20_000_000
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from erica_plugins.errors import InputError
-from erica_plugins.files import StrPath, replacing
+from erica_plugins.files import StrPath, check_new_folder, replacing
 from erica_plugins.knowledge.base import KnowledgeBase
 from erica_plugins.knowledge.tables import read_tsv_triples
 from erica_plugins.rewards.examples import Example
@@ -49,8 +49,7 @@ def build_reward_sets(
     test_files: Sequence[StrPath] = (),
 ) -> dict[str, Any]:
     """`test_files` are true and then false triples of ids. Their pairs are in no other split."""
-    if Path(output).exists() and (Path(output).is_file() or any(Path(output).iterdir())):
-        raise InputError(f"{output}: exists; remove it or choose another output")
+    check_new_folder(output)
     rng = Random(settings.seed)
     with replacing(output) as draft, KnowledgeBase(kb) as base:
         test = [

@@ -27,7 +27,10 @@ from erica_plugins.tasks.predictor import TaskPredictor
 
 @Model.register("sentence_relations")
 class SentenceRelationClassifier(TaskModel):
-    """A linear layer on the pooled head and tail, concatenated as in pre-training."""
+    """A linear layer on the pooled head and tail, concatenated as in pre-training.
+
+    `sentence_vector` adds the mean of the whole sentence, which a sentence encoder has learned.
+    """
 
     default_predictor = "sentence_relations"
 
@@ -39,15 +42,19 @@ class SentenceRelationClassifier(TaskModel):
         metric: Metric | None = None,
         dropout: float = 0.1,
         label_smoothing: float = 0.0,
+        sentence_vector: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, encoder, **kwargs)
         if len(encoder.markers) < 2:
             raise ConfigurationError("a head and a tail need the encoder's marker_pairs to be 2")
+        self._sentence_vector = sentence_vector
         self.pooler = pooler or MeanPooler()
         self.metric = metric or LabelAccuracy()
         self.dropout = nn.Dropout(dropout)
-        self.classifier = nn.Linear(2 * encoder.get_output_dim(), len(self.labels))
+        self.classifier = nn.Linear(
+            (2 + sentence_vector) * encoder.get_output_dim(), len(self.labels)
+        )
         self.loss = nn.CrossEntropyLoss(label_smoothing=label_smoothing)
 
     @overrides
@@ -61,7 +68,10 @@ class SentenceRelationClassifier(TaskModel):
             for example in examples
         ]
         pieces, entities = zip(*marked, strict=True)
-        pairs = torch.stack(list(map(self.pooler, self.encoder(pieces), entities))).flatten(1)
+        vectors = self.encoder(pieces)
+        pairs = torch.stack(list(map(self.pooler, vectors, entities))).flatten(1)
+        if self._sentence_vector:
+            pairs = torch.cat([pairs, torch.stack([v.pieces.mean(0) for v in vectors])], dim=1)
         return self.classifier(self.dropout(pairs))
 
     @overrides

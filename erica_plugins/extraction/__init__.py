@@ -1,0 +1,1 @@
+"""From documents to a knowledge graph, by the relation model and the resolver together."""
