@@ -12,8 +12,9 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/pytest -q
+	@# Meanwhile the other core byte-compiles what both test processes will import.
+	$(BIN)/python -c 'import erica_plugins._components' & $(BIN)/mypy && wait
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 # spaCy's English pipeline, from conda-forge. The tests that parse skip without it.
 parser: .venv/installed-dev

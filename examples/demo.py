@@ -3,8 +3,7 @@
 import sys
 from pathlib import Path
 
-from allennlp.predictors import Predictor
-
+import erica_plugins
 from erica_plugins.errors import exit_on_bad_input
 from erica_plugins.files import open_text
 
@@ -12,15 +11,15 @@ from erica_plugins.files import open_text
 def main(path: Path) -> None:
     with open_text(path) as file:
         text = file.read()
-    result = Predictor.from_path("pretrained:relations").predict_json({"text": text})
-    entities = result["entities"]
+    document = erica_plugins.load()(text)
+    entities = document.entities or ()
     print(text.strip(), "\n\nEntities")
     for entity in entities:
-        print(f"  {entity['type']:<5} {entity['name']}")
+        print(f"  {entity.type:<5} {', '.join(map(document.text_of, entity.mentions))}")
     print("\nRelations")
-    for relation in result["relations"]:
-        head, tail = (entities[relation[end]]["name"] for end in ("head", "tail"))
-        print(f"  {relation['score']:.2f}  {head} --{relation['name']}--> {tail}")
+    for relation in document.relations or ():
+        head, tail = entities[relation.head].name, entities[relation.tail].name
+        print(f"  {relation.score:.2f}  {head} --{relation.name}--> {tail}")
 
 
 if __name__ == "__main__":

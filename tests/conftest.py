@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import shutil
@@ -5,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 
 from tests.mock_corenlp import MockCoreNlp
@@ -12,6 +14,14 @@ from tests.mock_corenlp import MockCoreNlp
 pytest_plugins = ["tests.components"]
 
 ROOT = Path(__file__).parent.parent
+
+# The tests run in two processes, on tensors too small to gain from threads.
+os.environ["OMP_NUM_THREADS"] = "1"
+torch.set_num_threads(1)
+# With PyTorch and transformers loaded, a full collection takes most of a second.
+gc.set_threshold(50_000, 20, 100)
+# Ray's workers otherwise wait for every other process.
+os.environ["RAY_worker_niceness"] = "0"  # noqa: SIM112
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -21,6 +31,15 @@ settings.load_profile("seeded")
 def _run_from_the_root():
     """Configs name their files from the project's root."""
     os.chdir(ROOT)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _keep_exports_out_of_the_home_folder(tmp_path_factory):
+    from allennlp.common import file_utils
+
+    file_utils.CACHE_ROOT = os.environ["ALLENNLP_CACHE_ROOT"] = str(
+        tmp_path_factory.mktemp("cache")
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -50,6 +50,7 @@ def test_every_config_builds_and_takes_a_batch(path, tmp_path):
         config[key] = FIXTURE_DATA[config["dataset_reader"]["type"]].format(
             **config["dataset_reader"]
         )
+    config["model"].get("encoder", {}).pop("pretrained_file", None)
     if config["model"].pop("pretrained_file", None):
         del config["vocabulary"]
         config.pop("datasets_for_vocab_creation", None)

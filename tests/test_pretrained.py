@@ -37,7 +37,7 @@ def test_the_relation_model_reaches_its_target(allennlp, real_data):
     metrics = json.loads(
         allennlp("evaluate", "pretrained:relations", real_data("redocred") / "dev.json")
     )
-    assert metrics["f1"] >= 0.5 and metrics["end_to_end_f1"] >= 0.4
+    assert metrics["f1"] >= 0.62 and metrics["end_to_end_f1"] >= 0.65 * metrics["f1"]
 
 
 @pytest.fixture(scope="module")
@@ -73,3 +73,11 @@ def test_the_example_of_the_docs(resolver):
 def test_the_resolver_reaches_its_target(allennlp, real_data):
     metrics = json.loads(allennlp("evaluate", "pretrained:coref", real_data("litbank") / "dev"))
     assert metrics["conll_f1"] >= 0.65
+
+
+def test_the_readmes_command_shows_pronouns_in_the_evidence(allennlp):
+    result = json.loads(allennlp("extract", "examples/sample.txt"))
+    entities = result["entities"]
+    born = next(r for r in result["relations"] if r["name"] == "place of birth")
+    assert {"Ada Lovelace", "She"} <= {m["text"] for m in entities[born["head"]]["mentions"]}
+    assert entities[born["tail"]]["name"] == "London" and 1 in born["evidence"]

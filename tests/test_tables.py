@@ -1,9 +1,12 @@
 import json
+import tarfile
 from pathlib import Path
 from statistics import mean, stdev
 
 import pytest
+from allennlp.common import Params
 
+from erica_plugins.runs import train_once
 from erica_plugins.tables import Table
 
 TABLES = sorted((Path(__file__).parent.parent / "tables").glob("*.jsonnet"))
@@ -27,6 +30,14 @@ def test_a_table_passes_on_its_encoder_and_seed(path):
         assert len({(e["task"], e["fraction"]) for e in experiments}) == len(experiments) > 0
         for config in (experiment["config"] for experiment in experiments):
             assert (config["model"]["encoder"]["model_name"], config["random_seed"]) == ("mine", 7)
+
+
+def test_an_interrupted_run_is_not_taken_for_a_finished_one(tmp_path):
+    config = Params.from_file("fixtures/wiki80/experiment.jsonnet").as_dict()
+    config["data_loader"]["batches_per_epoch"] = 1
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    (tmp_path / "model.tar.gz").write_text("the best weights before the interruption")
+    assert tarfile.is_tarfile(train_once(config, tmp_path))
 
 
 def test_reproduce_prints_mean_and_spread_and_skips_finished_runs(allennlp, tmp_path):

@@ -54,12 +54,16 @@ class _Graph:
     def layer(self, rows: str, layer: Layer) -> str:
         parts = zip(*(part.chunk(3) for part in layer.query_key_value), strict=True)
         projected = [self._linear(rows, *part) for part in parts]
-        mask = [] if self._settings.weight_bits else ["mask"]
-        heads = self._settings.heads
-        context = self._node("Attention", *projected, *mask, q_num_heads=heads, kv_num_heads=heads)
+        context = self._attend(projected)
         rows = self._add(rows, self._linear(context, *layer.attended), layer.first_norm)
         wide = self._node("Gelu", self._widen(rows, layer), domain=_FUSED)
         return self._add(rows, self._narrow(wide, layer.narrow), layer.second_norm)
+
+    def _attend(self, projected: list[str]) -> str:
+        heads = self._settings.heads
+        if self._settings.weight_bits:  # With no mask this one works in blocks, which is faster.
+            return self._node("MultiHeadAttention", *projected, num_heads=heads, domain=_FUSED)
+        return self._node("Attention", *projected, "mask", q_num_heads=heads, kv_num_heads=heads)
 
     def _widen(self, rows: str, layer: Layer) -> str:
         """The few channels that the norm makes large would use up int8's range, so they shrink."""

@@ -8,7 +8,9 @@ from unicodedata import normalize
 from erica_plugins.text.blanks import without_blanks
 
 WordPieces = list[list[int]]
-"""The piece ids of each word. Every word has at least one."""
+"""The piece ids of each word. Every word has at least one, unless `hide_mention` emptied it."""
+
+_MOST_KNOWN_WORDS = 30_000
 
 
 class PieceTokenizer:
@@ -26,10 +28,13 @@ class PieceTokenizer:
         self.padding_id: int = tokenizer.pad_token_id
         self.unknown_id: int = tokenizer.unk_token_id
         self.mask_id: int = tokenizer.mask_token_id
+        self._known: dict[str, list[int]] = {}
 
     def __call__(self, words: Sequence[str]) -> WordPieces:
-        known = {word: self._pieces(word) for word in set(words)}
-        return [known[word] for word in words]
+        if len(known := self._known) > _MOST_KNOWN_WORDS:
+            known = self._known = {}  # Another thread may still be reading the old one.
+        known.update({word: self._pieces(word) for word in set(words) if word not in known})
+        return [list(known[word]) for word in words]
 
     def _pieces(self, word: str) -> list[int]:
         visible = normalize("NFC", without_blanks(word))

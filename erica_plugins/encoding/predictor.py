@@ -1,12 +1,15 @@
 """What the plugin's predictors have in common."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
+import torch
 from allennlp.common.file_utils import cached_path
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
+from more_itertools import chunked
 from overrides import overrides
 
 from erica_plugins.document import Document
@@ -14,9 +17,14 @@ from erica_plugins.encoding.field import document_of, instance_of
 from erica_plugins.encoding.model import DocumentModel
 from erica_plugins.errors import InputError, located
 from erica_plugins.formats.records import read_records
+from erica_plugins.overlap import overlapped
 
 Json = dict[str, Any]
 Parsed = TypeVar("Parsed")
+
+# On several cores a batch goes in parts, so that the heads of one overlap the encoder of another.
+_PARTS = 8
+_LEAST_PART = 2
 
 
 class RecordPredictor(Predictor, Generic[Parsed]):
@@ -52,11 +60,13 @@ class RecordPredictor(Predictor, Generic[Parsed]):
 
     @overrides
     def predict_batch_json(self, inputs: list[Json]) -> list[Json]:
-        documents = []
+        return self.predict_documents(list(self._parsed(inputs)))
+
+    def _parsed(self, inputs: list[Json]) -> Iterator[Parsed]:
         for index, record in enumerate(inputs):
             with located(f"record {index + 1} of the batch (index {index})"):
-                documents.append(self.parse(record))
-        return self.predict_documents(documents)
+                document = self.parse(record)
+            yield document
 
     @overrides
     def predict_instance(self, instance: Instance) -> Json:
@@ -75,6 +85,13 @@ class EncoderPredictor(RecordPredictor[Parsed]):
 
     def predict(self, text: str) -> Json:
         return self.predict_json({"text": text})
+
+    @overrides
+    def predict_batch_json(self, inputs: list[Json]) -> list[Json]:
+        if len(inputs) <= _LEAST_PART or self.cuda_device >= 0 or torch.get_num_threads() == 1:
+            return super().predict_batch_json(inputs)
+        parts = chunked(self._parsed(inputs), max(_LEAST_PART, len(inputs) // _PARTS))
+        return list(chain.from_iterable(overlapped(self.predict_documents, parts)))
 
 
 class DocumentPredictor(EncoderPredictor[Document]):

@@ -43,7 +43,13 @@ class SpanScorer(nn.Module):
         first, last, inner = self.project(words[offset : int(spans.max())]).chunk(3, dim=1)
         starts, ends = (spans - offset).unbind(1)
         sums = nn.functional.pad(inner.cumsum(0), (0, 0, 1, 0))
-        widths = ends - starts
-        mean = (sums.index_select(0, ends) - sums.index_select(0, starts)) / widths[:, None]
-        edges = first.index_select(0, starts) + last.index_select(0, ends - 1)
-        return self.output((edges + mean + self.width(widths - 1)).relu())
+        widths, count = ends - starts, len(first)
+        table = torch.cat([first, last, sums, self.width.weight])
+        # One fused pass sums each span's rows: first, last, two running sums for the mean, width.
+        rows = [starts, count + ends - 1, 2 * count + ends, 2 * count + starts, 3 * count + widths]
+        ones, shares = table.new_ones(len(spans)), 1 / widths.to(table.dtype)
+        weights = torch.stack([ones, ones, shares, -shares, ones], dim=1)
+        hidden = nn.functional.embedding_bag(
+            torch.stack(rows, dim=1), table, mode="sum", per_sample_weights=weights
+        )
+        return self.output(hidden.relu())

@@ -122,7 +122,7 @@ def _record(lines: list[str], texts: tuple[str, str]) -> dict[str, Any]:
     )
     numbers = {name: number for number, group in enumerate(groups) for name in group}
     document = from_text(text)
-    evidence = defaultdict(set)
+    evidence: defaultdict[tuple[int, int, str], set[int]] = defaultdict(set)
     for label, head, tail in links:
         if label.lower() not in _SAME_THING:
             shown = {max(0, document.sentence_index(spans[name])) for name in (head, tail)}

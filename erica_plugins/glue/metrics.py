@@ -31,7 +31,10 @@ class Correlations(Metric):
     """AllenNLP's Pearson and Spearman correlations. Constant values give 0."""
 
     def __init__(self) -> None:
-        self._parts = {"pearson": PearsonCorrelation(), "spearman": SpearmanCorrelation()}
+        self._parts: dict[str, Any] = {
+            "pearson": PearsonCorrelation(),
+            "spearman": SpearmanCorrelation(),
+        }
 
     @overrides(check_signature=False)
     def __call__(self, predicted: Tensor, gold: Tensor) -> None:

@@ -68,7 +68,7 @@ class RelationExtractor(PairModel):
         self.mention_finder = mention_finder.construct(input_dim=size, types=types)
         self.mention_grouper = mention_grouper.construct(input_dim=size)
         self.calibrations = nn.ModuleList(
-            calibration and [calibration.construct() for _ in range(2)]
+            [calibration.construct() for _ in range(2)] if calibration else []
         )
         self._entity_loss_weight = entity_loss_weight
         self.register_buffer("threshold", torch.tensor(0.5))

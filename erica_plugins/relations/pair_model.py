@@ -90,8 +90,8 @@ class PairModel(DocumentModel):
             shown: defaultdict[int, set[int]] = defaultdict(set)
             for row, pair in enumerate(_in_document(place, pairs)):
                 for relation in labelled.get(pair, ()):
-                    is_soft = self.soft_labels and relation.score is not None
-                    gold[row, index[relation.relation]] = relation.score if is_soft else 1
+                    score = relation.score if self.soft_labels else None
+                    gold[row, index[relation.relation]] = 1 if score is None else score
                     if relation.evidence:
                         shown[row].update(relation.evidence)
             gold = gold.clamp(0, 1).to(logits.device)
@@ -110,7 +110,7 @@ class PairModel(DocumentModel):
             logits, attention = self._classify(place, pairs)
             scores = self.loss.scores(logits)
             rows, columns = (scores >= cut).nonzero(as_tuple=True)
-            shown = [[]] * len(rows)
+            shown: list[list[int]] = [[]] * len(rows)
             if self.evidence and len(rows):
                 shown = self.evidence(place, pairs[rows], attention[rows])
             found += [

@@ -12,6 +12,7 @@ from overrides import overrides
 from torch import Tensor, nn
 
 from erica_plugins.document import Document, Relation
+from erica_plugins.encoding.distributed import from_all_processes
 from erica_plugins.encoding.field import document_of
 
 # A premise is a path from head to tail. A step is 2 * relation, plus 1 if it is walked backwards.
@@ -45,12 +46,14 @@ class RelationRules(nn.Module, Registrable):
         held: Counter[tuple[Premise, int]] = Counter()
         for document in documents:
             triples = [r for r in document.relations or () if r.score is None]
+            triples = [r for r in triples if r.relation in self._numbers]
             between = defaultdict(set)
             for triple in triples:
                 between[triple.head, triple.tail].add(self._numbers[triple.relation])
             for premise, head, tail in {path[:3] for path in self._paths(triples)}:
                 cases[premise] += 1
                 held.update((premise, relation) for relation in between[head, tail])
+        cases, held = (sum(from_all_processes(own), Counter[Any]()) for own in (cases, held))
         self._rules = {}
         for (premise, relation), count in sorted(held.items()):
             # One more case counts against each rule, so that a rare one is less sure.

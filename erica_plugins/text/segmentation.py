@@ -111,8 +111,12 @@ def _spacy_tokens(text: str) -> list[tuple[int, int, bool, bool]]:
 @cache
 def _pipeline() -> Any:
     import spacy
+    from spacy import attrs
 
     pipeline = spacy.blank("en")
     pipeline.add_pipe("sentencizer")
+    # Each word is new in a memory zone, and its other attributes would treble the time.
+    getters, needed = pipeline.vocab.lex_attr_getters, (attrs.IS_PUNCT, attrs.IS_SPACE, attrs.LANG)
+    pipeline.vocab.lex_attr_getters = {name: getters[name] for name in needed}
     pipeline.max_length = MAX_CHARACTERS
     return pipeline

@@ -101,7 +101,8 @@ def test_slices_change_no_result(relation_predictor, monkeypatch):
     def logits(size):
         monkeypatch.setattr(model, "pairs_per_slice", size)
         slices = [
-            part for _, part in model._pair_logits(document, *model.encoder.encode([document]))
+            model._classify(*part)[0]
+            for part in model._slices(document, *model.encoder.encode([document]), prune=True)
         ]
         assert max(map(len, slices)) == size
         return torch.cat(slices)

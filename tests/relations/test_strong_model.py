@@ -5,6 +5,7 @@ import torch
 from allennlp.commands.train import train_model_from_file
 from allennlp.predictors import Predictor
 
+from erica_plugins.errors import InputError
 from erica_plugins.formats.documents import parse_document
 from tests.helpers import assert_same_output, docred_fixture, triples, with_entities
 
@@ -80,3 +81,13 @@ def test_a_frozen_encoder_starts_from_an_archive_and_stays(run, tmp_path):
     before, after = (torch.load(folder / "best.th") for folder in (run, tmp_path))
     adapters = [name for name in before if name.startswith("encoder.")]
     assert adapters and all(torch.equal(before[name], after[name]) for name in adapters)
+
+
+def test_a_batch_that_goes_in_parts_keeps_its_order_and_its_errors(run, monkeypatch):
+    model, records = predictor(run), docred_fixture() * 3
+    whole = model.predict_batch_json(records)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    for output, expected in zip(model.predict_batch_json(records), whole, strict=True):
+        assert_same_output(output, expected)
+    with pytest.raises(InputError, match=rf"record {len(records) + 1} of the batch"):
+        model.predict_batch_json([*records, {"text": None}])

@@ -7,7 +7,7 @@ relations(
   encoder=common.encoder(common.minilm) { reduced_precision: true },
   train='data/redocred/train.json',
   dev='data/redocred/dev.json',
-  epochs=4,
+  epochs=3,
   lr=7e-4,
   encoder_lr=4e-4,
   warmup_steps=30,

@@ -13,11 +13,12 @@ from allennlp.training.metrics import Metric
 from overrides import overrides
 from torch import Tensor, nn
 
-from erica_plugins.document import Relation
+from erica_plugins.document import Relation, WordRange
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.markers import insert_markers
-from erica_plugins.encoding.pooling import EntityPooler, MeanPooler
+from erica_plugins.encoding.pooling import EntityPooler, EntityRanges, MeanPooler
 from erica_plugins.encoding.predictor import Json
+from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.formats.document_json import to_json
 from erica_plugins.relations.sentence.labels import NO_RELATION, head_and_tail, undirected
 from erica_plugins.tasks.metric import LabelAccuracy
@@ -29,7 +30,7 @@ from erica_plugins.tasks.predictor import TaskPredictor
 class SentenceRelationClassifier(TaskModel):
     """A linear layer on the pooled head and tail, concatenated as in pre-training.
 
-    `sentence_vector` adds the mean of the whole sentence, which a sentence encoder has learned.
+    `context` adds two means: of the sentence, and of the words between the two entities.
     """
 
     default_predictor = "sentence_relations"
@@ -42,18 +43,18 @@ class SentenceRelationClassifier(TaskModel):
         metric: Metric | None = None,
         dropout: float = 0.1,
         label_smoothing: float = 0.0,
-        sentence_vector: bool = False,
+        context: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, encoder, **kwargs)
         if len(encoder.markers) < 2:
             raise ConfigurationError("a head and a tail need the encoder's marker_pairs to be 2")
-        self._sentence_vector = sentence_vector
+        self._context = context
         self.pooler = pooler or MeanPooler()
         self.metric = metric or LabelAccuracy()
         self.dropout = nn.Dropout(dropout)
         self.classifier = nn.Linear(
-            (2 + sentence_vector) * encoder.get_output_dim(), len(self.labels)
+            (4 if context else 2) * encoder.get_output_dim(), len(self.labels)
         )
         self.loss = nn.CrossEntropyLoss(label_smoothing=label_smoothing)
 
@@ -70,8 +71,8 @@ class SentenceRelationClassifier(TaskModel):
         pieces, entities = zip(*marked, strict=True)
         vectors = self.encoder(pieces)
         pairs = torch.stack(list(map(self.pooler, vectors, entities))).flatten(1)
-        if self._sentence_vector:
-            pairs = torch.cat([pairs, torch.stack([v.pieces.mean(0) for v in vectors])], dim=1)
+        if self._context:
+            pairs = torch.cat([pairs, torch.stack(list(map(_context, vectors, entities)))], dim=1)
         return self.classifier(self.dropout(pairs))
 
     @overrides
@@ -92,6 +93,14 @@ class SentenceRelationClassifier(TaskModel):
         document = replace(document, relations=() if label in NO_RELATION else (found,))
         all_scores = dict(zip(self.labels, scores, strict=True))
         return to_json(document) | {"label": label, "score": score, "scores": all_scores}
+
+
+def _context(vectors: DocumentVectors, entities: EntityRanges) -> Tensor:
+    """The words between include the markers beside them, so there are always some."""
+    first, second = sorted(min(ranges) for ranges in entities)
+    start, last = sorted((first.end - 1, second.start))
+    whole = WordRange(0, len(vectors.bounds) - 1)
+    return vectors.means([whole, WordRange(start, last + 1)]).flatten()
 
 
 @Predictor.register("sentence_relations")
