@@ -1,4 +1,4 @@
-"""Peak memory of `allennlp extract` after a tenth of its documents, and after nearly all. Linux only.
+"""Peak memory of `allennlp extract` after each tenth of its documents. Linux only.
 
     python benchmarks/extract_memory.py data/docred/train.json
 
@@ -33,11 +33,10 @@ def main() -> None:
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             peaks = {}
             for done, _ in enumerate(process.stdout or (), 1):
-                if done % (args.count // 10) == 0 or done == args.count - 100:
+                if done % (args.count // 10) == 0:
                     status = Path(f"/proc/{process.pid}/status").read_text()
-                    peaks.update(
-                        {done: int(kb) // 1024 for kb in re.findall(r"VmHWM:\s*(\d+)", status)}
-                    )
+                    if peak := re.search(r"VmHWM:\s*(\d+)", status):  # Gone once it has ended.
+                        peaks[done] = int(peak[1]) // 1024
     ratio = max(peaks.values()) / min(peaks.values())
     print(json.dumps({"peak_mb_after": peaks, "last_over_first": round(ratio, 3)}, indent=2))
     sys.exit(process.returncode)

@@ -1,4 +1,4 @@
-"""What int8, pruning, rules and the resolver do to the relation model's scores, and its calibration.
+"""What int8, pruning, rules and the resolver do to relation scores, and their calibration.
 
 python benchmarks/relation_quality.py data/redocred --plot docs/calibration.png
 """

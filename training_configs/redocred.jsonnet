@@ -1,4 +1,4 @@
-// The bundled model: goes on from a run of docred.jsonnet, on Re-DocRED's fuller labels.
+// Goes on from a run of docred.jsonnet, on Re-DocRED's fuller labels.
 local common = import 'lib/common.libsonnet';
 local relations = import 'lib/relations.libsonnet';
 local start = 'runs/docred/model.tar.gz';

@@ -4,14 +4,12 @@ from erica_plugins.coref.antecedents import Links
 from erica_plugins.coref.mentions import Mentions
 
 _RECENT = 48
-# Where singletons are unmarked, a first mention scores low until something refers to it.
-_LOWEST_SCORE = -2.0
 
 
 def carried_forward(links: Links, limit: int) -> Mentions:
     """The last few mentions, and before those the last mention of each name or description."""
     mentions = links.mentions
-    is_likely = mentions.scores > _LOWEST_SCORE
+    is_likely = mentions.are_likely()
     is_likely[links.first :] |= (links.scores > 0).any(1)
     is_likely[: links.first] = True
     rows: list[int] = []

@@ -15,6 +15,8 @@ from erica_plugins.text.phrases import Kind
 # A short text can be all mentions.
 _EXTRA_SPANS = 12
 _PRIOR_LOGIT = -4.0
+# Where singletons are unmarked, a first mention scores low until something refers to it.
+_LOWEST_LIKELY_SCORE = -2.0
 
 
 class Mentions(NamedTuple):
@@ -25,6 +27,10 @@ class Mentions(NamedTuple):
     """Shape: (mentions,)"""
     vectors: Tensor
     """Shape: (mentions, output_dim)"""
+
+    def are_likely(self) -> Tensor:
+        """Most kept spans are no mentions at all."""
+        return self.scores > _LOWEST_LIKELY_SCORE
 
     def select(self, rows: list[int]) -> "Mentions":
         return Mentions([self.candidates[i] for i in rows], self.scores[rows], self.vectors[rows])

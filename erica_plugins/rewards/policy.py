@@ -12,9 +12,6 @@ from erica_plugins.coref.antecedents import Links
 from erica_plugins.document import Document, WordRange
 from erica_plugins.formats.clusters import with_clusters
 
-# Most kept spans are no mentions at all. Linking those at random would drown the reward.
-_LOWEST_MENTION_SCORE = -2.0
-
 Link = tuple[WordRange, WordRange]
 
 
@@ -60,7 +57,8 @@ def resolved(document: Document, links: Iterable[Link]) -> Document:
 
 
 def _explorable(links: Links) -> Tensor:
-    is_likely = links.mentions.scores > _LOWEST_MENTION_SCORE
+    """Linking unlikely mentions at random would drown the reward."""
+    is_likely = links.mentions.are_likely()
     pairs = is_likely[links.first :, None] & is_likely[links.antecedents] & links.scores.isfinite()
     return torch.nn.functional.pad(pairs, (1, 0), value=True)
 

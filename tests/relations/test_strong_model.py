@@ -5,6 +5,7 @@ import torch
 from allennlp.commands.train import train_model_from_file
 from allennlp.predictors import Predictor
 
+from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.errors import InputError
 from erica_plugins.formats.documents import parse_document
 from tests.helpers import assert_same_output, docred_fixture, triples, with_entities
@@ -81,6 +82,17 @@ def test_a_frozen_encoder_starts_from_an_archive_and_stays(run, tmp_path):
     before, after = (torch.load(folder / "best.th") for folder in (run, tmp_path))
     adapters = [name for name in before if name.startswith("encoder.")]
     assert adapters and all(torch.equal(before[name], after[name]) for name in adapters)
+
+
+def test_an_encoder_with_markers_starts_from_an_archive_without_them(run):
+    trained = predictor(run)._model.encoder
+    rank = json.loads((run / "config.json").read_text())["model"]["encoder"]["adapter_rank"]
+    archive = str(run / "model.tar.gz")
+    state = DocumentEncoder(
+        "fixtures/encoder", adapter_rank=rank, marker_pairs=2, pretrained_file=archive
+    ).state_dict()
+    assert state.pop("new_markers.weight").shape[0] == 4
+    torch.testing.assert_close(state, trained.state_dict())
 
 
 def test_a_batch_that_goes_in_parts_keeps_its_order_and_its_errors(run, monkeypatch):

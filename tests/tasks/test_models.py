@@ -3,9 +3,13 @@ from math import isclose
 
 import pytest
 from allennlp.commands.train import train_model_from_file
+from allennlp.data import Vocabulary
 from allennlp.predictors import Predictor
 
+from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.errors import InputError
+from erica_plugins.relations.sentence.model import SentenceRelationClassifier
+from erica_plugins.relations.sentence.readers import SentenceReader
 from tests.helpers import with_entities, write_lines
 
 METRICS = {
@@ -46,6 +50,17 @@ def test_a_semeval_label_gives_the_direction_and_other_gives_no_triple(predictor
     assert semeval.predict("A <e1>baker</e1> met a <e2>sailor</e2>.")["relations"] == []
     with pytest.raises(InputError, match="found 0, and a relation needs 2"):
         semeval.predict("No tags.")
+
+
+def test_context_and_word_dropout_suit_any_sentence_and_dropout_is_for_training(task_run):
+    vocab = Vocabulary.from_files(task_run("wiki80") / "vocabulary")
+    encoder = DocumentEncoder("fixtures/encoder", marker_pairs=2, dropout=0, attention_dropout=0)
+    model = SentenceRelationClassifier(vocab, encoder, dropout=0, context=True, word_dropout=1)
+    texts = ["<e2>Oslo</e2> <e1>Ilsa</e1>", "<e2>Dell</e2> <e1>Mara</e1>", "<e1>a <e2>b</e2></e1>"]
+    examples = [SentenceReader().parse({"text": text}) for text in texts]
+    hidden, seen = model.train().logits(examples), model.eval().logits(examples)
+    assert seen.isfinite().all() and not seen[0].allclose(seen[1])
+    assert hidden[0].allclose(hidden[1], atol=1e-6)
 
 
 def test_a_label_that_the_model_lacks_is_named_with_its_record(task_run, allennlp, tmp_path):

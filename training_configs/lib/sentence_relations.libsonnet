@@ -32,9 +32,7 @@ local task = import 'task.libsonnet';
   // Its partitions are published files.
   wiki80(model_name, fraction=0.1, seed=13, paper=false)::
     local train = if fraction < 0.05 then 'train_0.01.txt' else if fraction < 0.5 then 'train_0.1.txt' else 'train.txt';
-    // On a laptop too, all the weights train: adapters soon learn the few examples by heart.
-    local whole = { encoder+: { adapter_rank: 0, dropout: 0.1 }, lr: 3e-3, encoder_lr: 1e-4 };
-    local settings = $.settings(model_name, paper, fraction, [8, 4, 3]) + if paper then {} else whole;
+    local settings = $.settings(model_name, paper, fraction, [6, 2, 3]);
     $.run('wiki80', 'label_accuracy', 'accuracy', 'data/wiki80/' + train, 'data/wiki80/dev.txt', settings, seed=seed)
-    + if paper then task.tested_on('data/wiki80/test.txt') else task.validated_last { model+: { context: true } },
+    + if paper then task.tested_on('data/wiki80/test.txt') else task.validated_last,
 }

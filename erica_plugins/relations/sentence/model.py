@@ -13,9 +13,10 @@ from allennlp.training.metrics import Metric
 from overrides import overrides
 from torch import Tensor, nn
 
-from erica_plugins.document import Relation, WordRange
+from erica_plugins.document import Document, Relation, WordRange
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.markers import insert_markers
+from erica_plugins.encoding.pieces import WordPieces
 from erica_plugins.encoding.pooling import EntityPooler, EntityRanges, MeanPooler
 from erica_plugins.encoding.predictor import Json
 from erica_plugins.encoding.vectors import DocumentVectors
@@ -25,12 +26,15 @@ from erica_plugins.tasks.metric import LabelAccuracy
 from erica_plugins.tasks.model import TaskModel
 from erica_plugins.tasks.predictor import TaskPredictor
 
+_WORDS_BESIDE = 2
+
 
 @Model.register("sentence_relations")
 class SentenceRelationClassifier(TaskModel):
     """A linear layer on the pooled head and tail, concatenated as in pre-training.
 
-    `context` adds two means: of the sentence, and of the words between the two entities.
+    - `context`: adds the means of the sentence, and of the words between and beside the entities.
+    - `word_dropout`: the share of words that training hides behind the mask token.
     """
 
     default_predictor = "sentence_relations"
@@ -44,25 +48,26 @@ class SentenceRelationClassifier(TaskModel):
         dropout: float = 0.1,
         label_smoothing: float = 0.0,
         context: bool = False,
+        word_dropout: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, encoder, **kwargs)
         if len(encoder.markers) < 2:
             raise ConfigurationError("a head and a tail need the encoder's marker_pairs to be 2")
         self._context = context
+        self._word_dropout = word_dropout
         self.pooler = pooler or MeanPooler()
         self.metric = metric or LabelAccuracy()
         self.dropout = nn.Dropout(dropout)
-        self.classifier = nn.Linear(
-            (4 if context else 2) * encoder.get_output_dim(), len(self.labels)
-        )
+        size = (8 if context else 2) * encoder.get_output_dim()
+        self.classifier = nn.Linear(size, len(self.labels))
         self.loss = nn.CrossEntropyLoss(label_smoothing=label_smoothing)
 
     @overrides
     def logits(self, examples: Sequence[Any]) -> Sequence[Tensor]:
         marked = [
             insert_markers(
-                self.encoder.to_pieces(example.document.word_texts()),
+                self._pieces(example.document),
                 example.document.entity_ranges(),
                 self.encoder.markers,
             )
@@ -94,13 +99,26 @@ class SentenceRelationClassifier(TaskModel):
         all_scores = dict(zip(self.labels, scores, strict=True))
         return to_json(document) | {"label": label, "score": score, "scores": all_scores}
 
+    def _pieces(self, document: Document) -> WordPieces:
+        words = self.encoder.to_pieces(document.word_texts())
+        if not (self.training and self._word_dropout):
+            return words
+        hidden = (torch.rand(len(words)) < self._word_dropout).tolist()
+        mask = [self.encoder.to_pieces.mask_id]
+        return [mask if is_hidden else word for word, is_hidden in zip(words, hidden, strict=True)]
+
 
 def _context(vectors: DocumentVectors, entities: EntityRanges) -> Tensor:
-    """The words between include the markers beside them, so there are always some."""
-    first, second = sorted(min(ranges) for ranges in entities)
+    """Each part includes the markers beside it, so that none is empty."""
+    mentions = [min(ranges) for ranges in entities]
+    first, second = sorted(mentions)
     start, last = sorted((first.end - 1, second.start))
-    whole = WordRange(0, len(vectors.bounds) - 1)
-    return vectors.means([whole, WordRange(start, last + 1)]).flatten()
+    count = len(vectors.bounds) - 1
+    parts = [WordRange(0, count), WordRange(start, last + 1)]
+    for start, end in mentions:
+        parts.append(WordRange(max(start - _WORDS_BESIDE, 0), start + 1))
+        parts.append(WordRange(end - 1, min(end + _WORDS_BESIDE, count)))
+    return vectors.means(parts).flatten()
 
 
 @Predictor.register("sentence_relations")
