@@ -47,7 +47,8 @@ class GraphView {
     for (const edge of this.edges) [edge.head, edge.tail].forEach((node) => node.degree++);
     this.nodes.sort((first, second) => second.degree - first.degree);
     this.svg.querySelector("#edges").replaceChildren(...this.edges.map((edge) => this.drawEdge(edge)));
-    this.svg.querySelector("#nodes").replaceChildren(...this.nodes.map((node) => this.drawNode(node)));
+    // The busiest nodes keep their labels, so they go on top.
+    this.svg.querySelector("#nodes").replaceChildren(...this.nodes.map((node) => this.drawNode(node)).reverse());
     this.choose(this.chosen);
     return drawn;
   }
