@@ -27,13 +27,12 @@ SIZE = {
 }
 
 
-def write_bert(folder, layers=1):
+def write_bert(folder):
     letters = string.ascii_lowercase + string.digits
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *string.punctuation, *letters]
     pieces += [f"##{letter}" for letter in letters] + WORDS.split()
     tokenizer = BertTokenizer(vocab={piece: index for index, piece in enumerate(pieces)})
-    size = SIZE | {"num_hidden_layers": layers}
-    config = BertConfig(vocab_size=len(pieces), max_position_embeddings=WINDOW, **size)
+    config = BertConfig(vocab_size=len(pieces), max_position_embeddings=WINDOW, **SIZE)
     _save(folder, tokenizer, BertModel, config)
 
 

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from erica_plugins.document import Document
 from erica_plugins.encoding.adapters import add_adapters, merged_weights, set_merged
-from erica_plugins.encoding.loading import keep_first_layers, load_pretrained, longest_input
+from erica_plugins.encoding.loading import load_pretrained, longest_input
 from erica_plugins.encoding.markers import MarkerEmbeddings, add_markers, marker_ids
 from erica_plugins.encoding.passes import Passes
 from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
@@ -42,7 +42,6 @@ class DocumentEncoder(nn.Module, Registrable):
     - `reduced_precision`: the tuned path computes in int8 on a CPU, and in bf16 on a GPU.
     - `frozen`: only the model's other parts train, and the encoder takes the tuned path for that.
     - `pretrained_file`: an archive of any model, whose encoder's weights to start from.
-    - `layers`: keep only this many of the transformer's first layers.
     """
 
     default_implementation = "transformer"
@@ -64,7 +63,6 @@ class DocumentEncoder(nn.Module, Registrable):
         reduced_precision: bool = False,
         frozen: bool = False,
         pretrained_file: str | None = None,
-        layers: int | None = None,
     ) -> None:
         super().__init__()
         stored = serialization_dir and Path(serialization_dir, STORED_FOLDER)
@@ -72,8 +70,6 @@ class DocumentEncoder(nn.Module, Registrable):
         self.transformer, self.tokenizer = load_pretrained(
             self.source, hidden_dropout_prob=dropout, attention_probs_dropout_prob=attention_dropout
         )
-        if layers is not None:
-            keep_first_layers(self.transformer, layers)
         # No task uses the [CLS] pooler. It stays out of the weights, and is kept for `export`.
         self._pooler_state = self.transformer.pooler.state_dict(prefix="pooler.")
         self.transformer.pooler = None

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from allennlp.common.checks import ConfigurationError
 
 from erica_plugins.errors import InputError
 
@@ -34,13 +33,6 @@ def load_pretrained(source: str, **settings: Any) -> tuple[Any, Any]:
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError(f"{source} lacks its vocabulary: tokenizer.json is missing")
     return transformer, tokenizer
-
-
-def keep_first_layers(transformer: Any, count: int) -> None:
-    if not 1 <= count <= (total := transformer.config.num_hidden_layers):
-        raise ConfigurationError(f"layers is {count}, and the encoder has 1 to {total}")
-    transformer.encoder.layer = transformer.encoder.layer[:count]
-    transformer.config.num_hidden_layers = count
 
 
 def longest_input(transformer: Any) -> int:

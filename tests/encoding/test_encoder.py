@@ -14,7 +14,7 @@ from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.encoding.windows import overlapping_windows
 from erica_plugins.errors import InputError
 from erica_plugins.text.segmentation import from_text, from_tokens
-from tests.tiny_encoders import WINDOW, write_bert
+from tests.tiny_encoders import WINDOW
 
 
 @pytest.fixture(scope="module", params=["bert", "roberta"])
@@ -91,18 +91,6 @@ def test_an_entity_is_the_mean_of_its_mentions_means():
 def test_adapters_alone_are_stored():
     state = DocumentEncoder("fixtures/encoder", adapter_rank=2).state_dict()
     assert state and all(".lora_" in name for name in state)
-
-
-def test_only_the_first_layers_are_kept_and_exported(tmp_path):
-    write_bert(whole := str(tmp_path / "whole"), layers=3)
-    full, cut = DocumentEncoder(whole).eval(), DocumentEncoder(whole, layers=2).eval()
-    ids = torch.tensor([[full.to_pieces.start_id, 10, 11, full.to_pieces.separator_id]])
-    second = full.transformer(ids, output_hidden_states=True).hidden_states[2][0, 1:-1]
-    cut.export(tmp_path / "cut")
-    for encoder in (cut, DocumentEncoder(str(tmp_path / "cut")).eval()):
-        torch.testing.assert_close(encoder([[[10], [11]]])[0].pieces, second)
-    with pytest.raises(ConfigurationError, match="layers is 4, and the encoder has 1 to 3"):
-        DocumentEncoder(whole, layers=4)
 
 
 def test_merged_adapters_compute_export_and_train_as_before(tmp_path):

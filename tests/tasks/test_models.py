@@ -52,15 +52,14 @@ def test_a_semeval_label_gives_the_direction_and_other_gives_no_triple(predictor
         semeval.predict("No tags.")
 
 
-def test_context_and_word_dropout_suit_any_sentence_and_dropout_is_for_training(task_run):
+def test_context_suits_entities_that_touch_nest_or_fill_the_sentence(task_run):
     vocab = Vocabulary.from_files(task_run("wiki80") / "vocabulary")
-    encoder = DocumentEncoder("fixtures/encoder", marker_pairs=2, dropout=0, attention_dropout=0)
-    model = SentenceRelationClassifier(vocab, encoder, dropout=0, context=True, word_dropout=1)
+    encoder = DocumentEncoder("fixtures/encoder", marker_pairs=2)
+    model = SentenceRelationClassifier(vocab, encoder, context=True).eval()
     texts = ["<e2>Oslo</e2> <e1>Ilsa</e1>", "<e2>Dell</e2> <e1>Mara</e1>", "<e1>a <e2>b</e2></e1>"]
     examples = [SentenceReader().parse({"text": text}) for text in texts]
-    hidden, seen = model.train().logits(examples), model.eval().logits(examples)
-    assert seen.isfinite().all() and not seen[0].allclose(seen[1])
-    assert hidden[0].allclose(hidden[1], atol=1e-6)
+    logits = model.logits(examples)
+    assert logits.isfinite().all() and not logits[0].allclose(logits[1])
 
 
 def test_a_label_that_the_model_lacks_is_named_with_its_record(task_run, allennlp, tmp_path):

@@ -6,7 +6,7 @@ relations(
   encoder=common.encoder(common.minilm) { pretrained_file: 'runs/erica/model.tar.gz' },
   train='data/docred/relabelled.jsonl',
   dev='data/redocred/dev.json',
-  epochs=3,
+  epochs=2,
   lr=2e-3,
   encoder_lr=1e-3,
 ) + (import '../lib/strong_head.libsonnet') + {

@@ -13,10 +13,9 @@ from allennlp.training.metrics import Metric
 from overrides import overrides
 from torch import Tensor, nn
 
-from erica_plugins.document import Document, Relation, WordRange
+from erica_plugins.document import Relation, WordRange
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.markers import insert_markers
-from erica_plugins.encoding.pieces import WordPieces
 from erica_plugins.encoding.pooling import EntityPooler, EntityRanges, MeanPooler
 from erica_plugins.encoding.predictor import Json
 from erica_plugins.encoding.vectors import DocumentVectors
@@ -34,7 +33,6 @@ class SentenceRelationClassifier(TaskModel):
     """A linear layer on the pooled head and tail, concatenated as in pre-training.
 
     - `context`: adds the means of the sentence, and of the words between and beside the entities.
-    - `word_dropout`: the share of words that training hides behind the mask token.
     """
 
     default_predictor = "sentence_relations"
@@ -48,14 +46,12 @@ class SentenceRelationClassifier(TaskModel):
         dropout: float = 0.1,
         label_smoothing: float = 0.0,
         context: bool = False,
-        word_dropout: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, encoder, **kwargs)
         if len(encoder.markers) < 2:
             raise ConfigurationError("a head and a tail need the encoder's marker_pairs to be 2")
         self._context = context
-        self._word_dropout = word_dropout
         self.pooler = pooler or MeanPooler()
         self.metric = metric or LabelAccuracy()
         self.dropout = nn.Dropout(dropout)
@@ -67,7 +63,7 @@ class SentenceRelationClassifier(TaskModel):
     def logits(self, examples: Sequence[Any]) -> Sequence[Tensor]:
         marked = [
             insert_markers(
-                self._pieces(example.document),
+                self.encoder.to_pieces(example.document.word_texts()),
                 example.document.entity_ranges(),
                 self.encoder.markers,
             )
@@ -98,14 +94,6 @@ class SentenceRelationClassifier(TaskModel):
         document = replace(document, relations=() if label in NO_RELATION else (found,))
         all_scores = dict(zip(self.labels, scores, strict=True))
         return to_json(document) | {"label": label, "score": score, "scores": all_scores}
-
-    def _pieces(self, document: Document) -> WordPieces:
-        words = self.encoder.to_pieces(document.word_texts())
-        if not (self.training and self._word_dropout):
-            return words
-        hidden = (torch.rand(len(words)) < self._word_dropout).tolist()
-        mask = [self.encoder.to_pieces.mask_id]
-        return [mask if is_hidden else word for word, is_hidden in zip(words, hidden, strict=True)]
 
 
 def _context(vectors: DocumentVectors, entities: EntityRanges) -> Tensor:
