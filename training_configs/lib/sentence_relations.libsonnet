@@ -25,7 +25,7 @@ local task = import 'task.libsonnet';
 
   tacred(model_name, fraction=1.0, seed=13, paper=false)::
     local folder = if paper then 'data/tacred/' else 'data/tacred_sample/';
-    local settings = if paper then $.settings(model_name, paper, fraction, []) else task.laptop(model_name, 10, 4, 5);
+    local settings = if paper then $.settings(model_name, paper, fraction, []) else task.laptop(model_name, 15, 4, 10, encoder_lr=3e-4);
     $.run('tacred', 'tacred', 'f1', folder + 'train.json', folder + 'dev.json', settings, fraction, seed)
     + task.tested_on(folder + 'test.json'),
 

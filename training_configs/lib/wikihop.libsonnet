@@ -3,7 +3,7 @@ local task = import 'task.libsonnet';
 
 function(model_name, masked, fraction=1.0, seed=13, paper=false)
   local suffix = if masked then '.masked.json' else '.json';
-  local settings = if paper then task.paper(model_name, 2, 8, 5e-5) else task.laptop(model_name, 4, 1, 5);
+  local settings = if paper then task.paper(model_name, 2, 8, 5e-5) else task.laptop(model_name, if masked then 14 else 4, 1, 5);
   local model = {
     type: 'wikihop',
     encoder+: { recompute: true, marker_pairs: if masked then 50 else 0 },
