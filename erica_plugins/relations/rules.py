@@ -53,7 +53,8 @@ class RelationRules(nn.Module, Registrable):
             for premise, head, tail in {path[:3] for path in self._paths(triples)}:
                 cases[premise] += 1
                 held.update((premise, relation) for relation in between[head, tail])
-        cases, held = (sum(from_all_processes(own), Counter[Any]()) for own in (cases, held))
+        cases = sum(from_all_processes(cases), Counter[Premise]())
+        held = sum(from_all_processes(held), Counter[tuple[Premise, int]]())
         self._rules = {}
         for (premise, relation), count in sorted(held.items()):
             # One more case counts against each rule, so that a rare one is less sure.
