@@ -2,7 +2,8 @@
 
 
 def ratio(part: float, whole: float) -> float:
-    return part / whole if whole else 0.0
+    # A NumPy scalar among the metrics would make a checkpoint unsafe to load.
+    return float(part / whole) if whole else 0.0
 
 
 def f1(precision: float, recall: float) -> float:

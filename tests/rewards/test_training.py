@@ -57,7 +57,7 @@ def test_it_learns_links_that_only_the_reward_knows(coref_run, settings, tmp_pat
     def is_linked(model):
         return bool(SecretPair("She", "Kelvar", 1)(model.annotate([from_text(TEXT)])[0]).reward)
 
-    def tuned(name, amount, start):
+    def tuned(name, amount, start, documents):
         reward = {"type": "secret_pair", "first": "She", "second": "Kelvar", "amount": amount}
         changes = {
             f"{CALLBACK}.reward": reward,
@@ -66,11 +66,12 @@ def test_it_learns_links_that_only_the_reward_knows(coref_run, settings, tmp_pat
             "model.decoder": {"type": "best_antecedent"},
             "trainer.optimizer.lr": 2e-3,
         }
-        return tune(tmp_path / name, settings | changes, [TEXT] * 300)
+        return tune(tmp_path / name, settings | changes, [TEXT] * documents)
 
     assert not is_linked(coref_run[0])
-    assert is_linked(tuned("paid", 1.0, start=coref_run[1]))
-    assert not is_linked(tuned("fined", -1.0, start=tmp_path / "paid"))
+    # Paid for much longer, the link becomes so sure that no gradient reaches it.
+    assert is_linked(tuned("paid", 1.0, start=coref_run[1], documents=180))
+    assert not is_linked(tuned("fined", -1.0, start=tmp_path / "paid", documents=300))
 
 
 @pytest.mark.parametrize("texts", [["."] * 4, ["It rained."] * 4, ["Hi", TEXT, "\u200b Ilsa"]])
