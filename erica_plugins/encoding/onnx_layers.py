@@ -2,6 +2,7 @@
 
 import hashlib
 import platform
+import threading
 from typing import Any
 
 import torch
@@ -10,6 +11,9 @@ from torch import Tensor
 from erica_plugins.encoding.export_cache import cached_export
 from erica_plugins.encoding.layers import merged_layers
 from erica_plugins.encoding.onnx_graph import GRAPH_VERSION, GraphSettings, serialized_graph
+from erica_plugins.overlap import free_threads
+
+_EXPORT_LOCK = threading.Lock()
 
 
 class OnnxLayers:
@@ -19,28 +23,40 @@ class OnnxLayers:
     """
 
     def __init__(self, transformer: Any, int8: bool) -> None:
-        import onnxruntime
-
+        self._transformer = transformer
         self._int8 = int8
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        # Idle threads that spin would take the cores from the heads, which run in PyTorch.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Memory would otherwise be planned, and kept, for each length of input.
-        options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(
-            _graph(transformer, int8),
-            options,
-            providers=["CPUExecutionProvider"],
-            # On a CPU the fused sum and norm takes five times as long as the two apart.
-            disabled_optimizers=["SkipLayerNormFusion"],
-        )
+        self._sessions: dict[int, Any] = {}
 
     def __call__(self, embedded: Tensor, mask: Tensor) -> Tensor:
         inputs = {"embedded": embedded.detach().numpy()}
         if not self._int8:
             inputs["mask"] = mask[:, None, None].repeat(1, 1, mask.shape[1], 1).numpy()
-        return torch.from_numpy(self._session.run(None, inputs)[0])
+        return torch.from_numpy(self._session(free_threads()).run(None, inputs)[0])
+
+    def _session(self, threads: int) -> Any:
+        """A session's number of threads is fixed, so there is one for each number in use."""
+        with _EXPORT_LOCK:
+            if threads not in self._sessions:
+                self._sessions[threads] = _start(_graph(self._transformer, self._int8), threads)
+            return self._sessions[threads]
+
+
+def _start(graph: bytes, threads: int) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Idle threads that spin would take the cores from the heads, which run in PyTorch.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Memory would otherwise be planned, and kept, for each length of input.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(
+        graph,
+        options,
+        providers=["CPUExecutionProvider"],
+        # On a CPU the fused sum and norm takes five times as long as the two apart.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
 
 
 @torch.no_grad()

@@ -14,7 +14,7 @@ from erica_plugins.encoding.onnx_layers import OnnxLayers
 from erica_plugins.encoding.packed import PackedLayers
 from erica_plugins.encoding.pieces import PieceTokenizer
 
-_EXPORT_LOCK = threading.Lock()
+_CREATION_LOCK = threading.Lock()
 
 
 @dataclass
@@ -81,7 +81,7 @@ class Passes:
             return None
         if not self._is_tuned():
             return PackedLayers(self.transformer) if self._uses_bf16() else None
-        with _EXPORT_LOCK:
+        with _CREATION_LOCK:
             self._exported = self._exported or OnnxLayers(self.transformer, self.reduced_precision)
         return self._exported
 

@@ -1,5 +1,6 @@
 """The faster paths against transformers' own layers, and the cache of exports."""
 
+import os
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ from erica_plugins.encoding import onnx_layers
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.export_cache import cached_export
 from erica_plugins.encoding.packed import PackedLayers
-from erica_plugins.overlap import overlapped
+from erica_plugins.overlap import free_threads, overlapped
 
 TEXTS = [[[5 + n % 90] for n in range(length)] for length in (1, 17, 20, 150)]
 
@@ -140,3 +141,23 @@ def test_overlapped_keeps_order_and_answers_before_more_input_comes():
             results.append(result)
             answered.set()
     assert results == list(map(str, range(50)))
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="one core has one worker")
+def test_busy_workers_share_the_threads_and_a_lone_one_has_them_all():
+    both = threading.Barrier(2, timeout=10)
+
+    def beside_the_other(_):
+        both.wait()
+        threads = free_threads(), torch.get_num_threads()
+        both.wait()
+        return threads
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(4)
+    try:
+        assert list(overlapped(beside_the_other, range(2))) == [(2, 2), (2, 2)]
+        assert list(overlapped(lambda _: free_threads(), range(1))) == [4]
+        assert free_threads() == 4
+    finally:
+        torch.set_num_threads(before)
