@@ -4,9 +4,16 @@ local relations = import 'lib/sentence_relations.libsonnet';
 
 relations.wiki80(common.minilm, fraction=0.1) + {
   model+: {
-    encoder+: { adapter_rank: 64, pretrained_file: 'pretrained:relations' },
+    encoder+: { adapter_rank: 64, marker_pairs: 0, pretrained_file: 'pretrained:relations' },
+    markers: false,
     context: true,
-    label_smoothing: 0.1,
+    hidden_dim: 1024,
+    dropout: 0.5,
+    label_smoothing: 0.3,
   },
-  trainer+: { num_epochs: 3 },
+  data_loader: common.batches(32, 'examples'),
+  trainer+: {
+    num_epochs: 5,
+    optimizer+: { lr: 5e-4, parameter_groups: [[['encoder\\.transformer\\.'], { lr: 1e-4 }]] },
+  },
 }

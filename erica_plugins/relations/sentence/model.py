@@ -13,19 +13,18 @@ from allennlp.training.metrics import Metric
 from overrides import overrides
 from torch import Tensor, nn
 
-from erica_plugins.document import Relation, WordRange
+from erica_plugins.document import Document, Relation
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.markers import insert_markers
+from erica_plugins.encoding.pieces import WordPieces
 from erica_plugins.encoding.pooling import EntityPooler, EntityRanges, MeanPooler
 from erica_plugins.encoding.predictor import Json
-from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.formats.document_json import to_json
+from erica_plugins.relations.sentence.context import CONTEXT_PARTS, with_context
 from erica_plugins.relations.sentence.labels import NO_RELATION, head_and_tail, undirected
 from erica_plugins.tasks.metric import LabelAccuracy
 from erica_plugins.tasks.model import TaskModel
 from erica_plugins.tasks.predictor import TaskPredictor
-
-_WORDS_BESIDE = 2
 
 
 @Model.register("sentence_relations")
@@ -33,6 +32,8 @@ class SentenceRelationClassifier(TaskModel):
     """A linear layer on the pooled head and tail, concatenated as in pre-training.
 
     - `context`: adds the means of the sentence, and of the words between and beside the entities.
+    - `hidden_dim`: adds a hidden layer of this size.
+    - `markers`: whether the entities get markers. An encoder that has learned without may lose.
     """
 
     default_predictor = "sentence_relations"
@@ -46,35 +47,37 @@ class SentenceRelationClassifier(TaskModel):
         dropout: float = 0.1,
         label_smoothing: float = 0.0,
         context: bool = False,
+        hidden_dim: int | None = None,
+        markers: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, encoder, **kwargs)
-        if len(encoder.markers) < 2:
+        if markers and len(encoder.markers) < 2:
             raise ConfigurationError("a head and a tail need the encoder's marker_pairs to be 2")
         self._context = context
+        self._markers = markers
         self.pooler = pooler or MeanPooler()
         self.metric = metric or LabelAccuracy()
         self.dropout = nn.Dropout(dropout)
-        size = (8 if context else 2) * encoder.get_output_dim()
-        self.classifier = nn.Linear(size, len(self.labels))
+        size = (CONTEXT_PARTS if context else 2) * encoder.get_output_dim()
+        self.hidden = nn.Sequential()
+        if hidden_dim:
+            self.hidden.extend([nn.Linear(size, hidden_dim), nn.GELU(), nn.Dropout(dropout / 2)])
+        self.classifier = nn.Linear(hidden_dim or size, len(self.labels))
         self.loss = nn.CrossEntropyLoss(label_smoothing=label_smoothing)
 
     @overrides
     def logits(self, examples: Sequence[Any]) -> Sequence[Tensor]:
-        marked = [
-            insert_markers(
-                self.encoder.to_pieces(example.document.word_texts()),
-                example.document.entity_ranges(),
-                self.encoder.markers,
-            )
-            for example in examples
-        ]
-        pieces, entities = zip(*marked, strict=True)
+        pieces, entities = zip(*(self._input(e.document) for e in examples), strict=True)
         vectors = self.encoder(pieces)
-        pairs = torch.stack(list(map(self.pooler, vectors, entities))).flatten(1)
+        pairs = list(map(self.pooler, vectors, entities))
         if self._context:
-            pairs = torch.cat([pairs, torch.stack(list(map(_context, vectors, entities)))], dim=1)
-        return self.classifier(self.dropout(pairs))
+            pairs = list(map(with_context, pairs, vectors, entities))
+        return self.classifier(self.hidden(self.dropout(torch.stack(pairs).flatten(1))))
+
+    def _input(self, document: Document) -> tuple[WordPieces, EntityRanges]:
+        plain = self.encoder.to_pieces(document.word_texts()), document.entity_ranges()
+        return insert_markers(*plain, self.encoder.markers) if self._markers else plain
 
     @overrides
     def supervise(self, examples: Sequence[Any], logits: Any) -> Tensor:
@@ -94,19 +97,6 @@ class SentenceRelationClassifier(TaskModel):
         document = replace(document, relations=() if label in NO_RELATION else (found,))
         all_scores = dict(zip(self.labels, scores, strict=True))
         return to_json(document) | {"label": label, "score": score, "scores": all_scores}
-
-
-def _context(vectors: DocumentVectors, entities: EntityRanges) -> Tensor:
-    """Each part includes the markers beside it, so that none is empty."""
-    mentions = [min(ranges) for ranges in entities]
-    first, second = sorted(mentions)
-    start, last = sorted((first.end - 1, second.start))
-    count = len(vectors.bounds) - 1
-    parts = [WordRange(0, count), WordRange(start, last + 1)]
-    for start, end in mentions:
-        parts.append(WordRange(max(start - _WORDS_BESIDE, 0), start + 1))
-        parts.append(WordRange(end - 1, min(end + _WORDS_BESIDE, count)))
-    return vectors.means(parts).flatten()
 
 
 @Predictor.register("sentence_relations")
