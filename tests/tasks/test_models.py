@@ -52,10 +52,11 @@ def test_a_semeval_label_gives_the_direction_and_other_gives_no_triple(predictor
         semeval.predict("No tags.")
 
 
-def test_context_suits_entities_that_touch_nest_or_fill_the_sentence(task_run):
+@pytest.mark.parametrize("markers", [True, False])
+def test_context_suits_entities_that_touch_nest_or_fill_the_sentence(task_run, markers):
     vocab = Vocabulary.from_files(task_run("wiki80") / "vocabulary")
-    encoder = DocumentEncoder("fixtures/encoder", marker_pairs=2)
-    model = SentenceRelationClassifier(vocab, encoder, context=True).eval()
+    encoder = DocumentEncoder("fixtures/encoder", marker_pairs=2 * markers)
+    model = SentenceRelationClassifier(vocab, encoder, context=True, markers=markers).eval()
     texts = ["<e2>Oslo</e2> <e1>Ilsa</e1>", "<e2>Dell</e2> <e1>Mara</e1>", "<e1>a <e2>b</e2></e1>"]
     examples = [SentenceReader().parse({"text": text}) for text in texts]
     logits = model.logits(examples)

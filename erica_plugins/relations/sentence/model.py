@@ -29,11 +29,11 @@ from erica_plugins.tasks.predictor import TaskPredictor
 
 @Model.register("sentence_relations")
 class SentenceRelationClassifier(TaskModel):
-    """A linear layer on the pooled head and tail, concatenated as in pre-training.
+    """A classifier of the pooled head and tail, concatenated as in pre-training.
 
     - `context`: adds the means of the sentence, and of the words between and beside the entities.
     - `hidden_dim`: adds a hidden layer of this size.
-    - `markers`: whether the entities get markers. An encoder that has learned without may lose.
+    - `markers`: with `false` the entities get none, for an encoder that has learned without.
     """
 
     default_predictor = "sentence_relations"
