@@ -36,6 +36,7 @@ PATHS = {
     "ONNX Runtime, fp32": {"reduced_precision": False},
     "ONNX Runtime, int8": {"reduced_precision": True},
 }
+WARM_UP = 4  # Enough documents to start both of the predictor's workers.
 Records = list[dict[str, Any]]
 
 
@@ -83,12 +84,13 @@ def main() -> None:
     parser.add_argument("--batch-size", type=int, default=16)
     args = parser.parse_args()
     keys = ["text", "entities"] if args.encoder else ["text"]
-    documents = (to_json(d) for _, d in islice(read_documents(args.documents), args.count))
-    records = [{key: document[key] for key in keys} for document in documents]
+    documents = (to_json(document) for _, document in read_documents(args.documents))
+    records = [{key: d[key] for key in keys} for d in islice(documents, args.count + WARM_UP)]
+    records, warm_up = records[:-WARM_UP], records[-WARM_UP:]
     context = multiprocessing.get_context("spawn")
     pools = {path: ProcessPoolExecutor(1, context) for path in (BARE, *PATHS)}
     seconds: dict[str, Counter[str]] = {path: Counter() for path in pools}
-    for turn, batch in enumerate([records[-2:], *chunked(records, args.batch_size)]):
+    for turn, batch in enumerate([warm_up, *chunked(records, args.batch_size)]):
         for path, pool in pools.items():
             taken = pool.submit(measure, batch, path, args.archive, args.encoder).result()
             if turn:  # The first loads and warms up.
