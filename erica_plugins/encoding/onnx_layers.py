@@ -19,6 +19,7 @@ _EXPORT_LOCK = threading.Lock()
 class OnnxLayers:
     """Threads may share one. In int8 it takes one window at a time, with no padding.
 
+    The weights are exported at the first call.
     int8 scales its activations by their largest value, so a batch would change the results.
     """
 
@@ -26,6 +27,9 @@ class OnnxLayers:
         self._transformer = transformer
         self._int8 = int8
         self._sessions: dict[int, Any] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_sessions": {}}  # A session cannot be pickled.
 
     def __call__(self, embedded: Tensor, mask: Tensor) -> Tensor:
         inputs = {"embedded": embedded.detach().numpy()}

@@ -1,6 +1,5 @@
 """Takes windows through the transformer: in which groups, at which precision, on which runtime."""
 
-import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,8 +12,6 @@ from erica_plugins.encoding.layers import Layers, has_bert_layers
 from erica_plugins.encoding.onnx_layers import OnnxLayers
 from erica_plugins.encoding.packed import PackedLayers
 from erica_plugins.encoding.pieces import PieceTokenizer
-
-_CREATION_LOCK = threading.Lock()
 
 
 @dataclass
@@ -31,13 +28,14 @@ class Passes:
     reduced_precision: bool
     is_fixed: bool = False
     """Whether the weights stay as they are, so that an export of them stays right."""
-    _exported: OnnxLayers | None = field(default=None, init=False)
+    _exported: OnnxLayers = field(init=False)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_exported": None}  # A session cannot be pickled.
+    def __post_init__(self) -> None:
+        self.set_fixed(self.is_fixed)
 
     def set_fixed(self, is_fixed: bool) -> None:
-        self.is_fixed, self._exported = is_fixed, None
+        self.is_fixed = is_fixed
+        self._exported = OnnxLayers(self.transformer, self.reduced_precision)
 
     def __call__(self, inputs: list[list[int]], segments: bool) -> list[Tensor]:
         """The transformer's output for each window, in the order given."""
@@ -81,8 +79,6 @@ class Passes:
             return None
         if not self._is_tuned():
             return PackedLayers(self.transformer) if self._uses_bf16() else None
-        with _CREATION_LOCK:
-            self._exported = self._exported or OnnxLayers(self.transformer, self.reduced_precision)
         return self._exported
 
     def _is_tuned(self) -> bool:
