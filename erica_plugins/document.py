@@ -38,6 +38,13 @@ class Entity:
     """Its key in a knowledge base."""
     aliases: tuple[str, ...] = ()
     """How the data spells its mentions, where it does so apart from the text."""
+    scores: tuple[float | None, ...] = ()
+    """Empty, or for each mention the chance that its link to the entity is right."""
+    references: frozenset[Mention] = frozenset()
+    """Those of `mentions` that are pronouns or descriptions, and not names."""
+
+    def name_mentions(self) -> tuple[Mention, ...]:
+        return tuple(mention for mention in self.mentions if mention not in self.references)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +57,24 @@ class Relation:
     name: str | None = None
     score: float | None = None
     evidence: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    """Which labels of a document are complete. `None` means all.
+
+    Where labels are complete, what they do not list is false. Elsewhere it is unknown.
+    """
+
+    types: frozenset[str] | None = None
+    relations: frozenset[str] | None = None
+    pairs: frozenset[tuple[int, int]] | None = None
+    exceptions: frozenset[tuple[int, int, str]] = frozenset()
+    """Head, tail and relation of the triples that are unknown all the same."""
+    grouping: bool = True
+    """Whether the mentions of one thing are one entity."""
+    coreference: tuple[str, ...] | None = None
+    """The kinds of mention whose links are all marked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +93,10 @@ class Document:
     genre: str | None = None
     scheme: str | None = None
     """The guidelines that its coreference follows, such as `litbank`."""
+    pages: tuple[int, ...] | None = None
+    """The page on which each sentence starts, counted from 1."""
+    labelled: Labelled | None = None
+    """`None` when all of its labels are complete."""
 
     def text_of(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -92,3 +121,8 @@ class Document:
     def entity_ranges(self) -> list[list[WordRange]]:
         """For each entity, the words of each of its mentions."""
         return [[self.word_range(m) for m in entity.mentions] for entity in self.entities or ()]
+
+    def _repr_html_(self) -> str:
+        from erica_plugins.export.html import notebook_view
+
+        return notebook_view(self)

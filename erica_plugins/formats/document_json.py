@@ -1,6 +1,9 @@
 """Our own JSON: the input and output of the predictors, and the format of users' labels."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -8,6 +11,7 @@ from pydantic import Field
 from erica_plugins.document import Document, Entity, Mention, Relation, Span
 from erica_plugins.errors import InputError, located, recoverable
 from erica_plugins.formats.checks import check_indexes, check_span, visible_mention
+from erica_plugins.formats.labelled_json import LabelledRecord, labelled_json
 from erica_plugins.formats.records import Record
 from erica_plugins.text.segmentation import check_text, from_text
 
@@ -21,8 +25,13 @@ class _Mention(_Span):
     text: str | None = None
 
 
+class _Sentence(_Span):
+    page: int | None = None
+
+
 class _Entity(Record):
     mentions: Annotated[list[_Mention], Field(min_length=1)]
+    references: list[_Mention] = Field(default_factory=list)
     name: str | None = None
     type: str | None = None
     id: str | None = None
@@ -40,9 +49,11 @@ class _Relation(Record):
 class _Document(Record):
     text: str
     words: list[_Span] | None = None
-    sentences: list[_Span] | None = None
+    sentences: list[_Sentence] | None = None
+    page_starts: list[int] | None = None
     entities: list[_Entity] | None = None
     relations: list[_Relation] | None = None
+    labelled: LabelledRecord | None = None
     title: str | None = None
     id: object = None
 
@@ -58,7 +69,14 @@ def from_json(record: object) -> Document:
             for index, entity in enumerate(parsed.entities)
         )
     document = _segment(parsed, [m for entity in entities or () for m in entity.mentions])
-    document = replace(document, entities=entities, id=parsed.id, title=parsed.title)
+    document = replace(
+        document,
+        entities=entities,
+        id=parsed.id,
+        title=parsed.title,
+        pages=_pages(parsed, document),
+        labelled=parsed.labelled and parsed.labelled.checked(len(entities or ())),
+    )
     if parsed.words is not None:
         _check_whole_words(document)
     if parsed.relations is None:
@@ -78,26 +96,39 @@ def from_json(record: object) -> Document:
 
 
 def to_json(document: Document, with_words: bool = False) -> dict[str, Any]:
-    """With `with_words`, reading the result back keeps the words and needs no tokeniser."""
+    """With `with_words`, the result is a training record, which reads back with no tokeniser."""
     entities, relations = document.entities, document.relations
+    sentences = [sentence._asdict() for sentence in document.sentences]
+    for sentence, page in zip(sentences, document.pages or (), strict=False):
+        sentence["page"] = page
     return _present(
         id=document.id,
         title=document.title,
         text=document.text,
         words=[word._asdict() for word in document.words] if with_words else None,
-        sentences=[sentence._asdict() for sentence in document.sentences],
-        entities=None if entities is None else [_entity_json(e, document) for e in entities],
+        sentences=sentences,
+        entities=None
+        if entities is None
+        else [_entity_json(e, document, with_words) for e in entities],
         relations=None if relations is None else [_relation_json(r) for r in relations],
+        labelled=labelled_json(document.labelled) if with_words and document.labelled else None,
     )
 
 
 def _entity(field: str, entity: _Entity, text: str) -> Entity:
+    names = _mentions(f"{field}.mentions", entity.mentions, text)
+    others = _mentions(f"{field}.references", entity.references, text)
+    name = entity.name or (text[slice(*names[0])] if names else "")
+    mentions = tuple(dict.fromkeys([*names, *others]))
+    return Entity(name, mentions, entity.type, entity.id, references=frozenset(others) - {*names})
+
+
+def _mentions(field: str, given: list[_Mention], text: str) -> list[Mention]:
     mentions = []
-    for index, given in enumerate(entity.mentions):
+    for index, mention in enumerate(given):
         with recoverable():
-            mentions.append(_mention(f"{field}.mentions[{index}]", given, text))
-    name = entity.name or (text[slice(*mentions[0])] if mentions else "")
-    return Entity(name, tuple(dict.fromkeys(mentions)), entity.type, entity.id)
+            mentions.append(_mention(f"{field}[{index}]", mention, text))
+    return mentions
 
 
 def _mention(field: str, given: _Mention, text: str) -> Mention:
@@ -132,7 +163,20 @@ def _segment(parsed: _Document, mentions: list[Mention]) -> Document:
     return document
 
 
-def _ordered_spans(field: str, spans: list[_Span] | None, text: str) -> tuple[Span, ...] | None:
+def _pages(parsed: _Document, document: Document) -> tuple[int, ...] | None:
+    """From the offsets at which pages start, or else from the sentences' own `page`."""
+    if (starts := parsed.page_starts) is not None:
+        if starts != sorted(starts) or starts[:1] != [0] or starts[-1] > len(parsed.text):
+            raise InputError("page_starts: expected offsets into the text, from 0 upwards")
+        return tuple(bisect_right(starts, sentence.start) for sentence in document.sentences)
+    given = [sentence.page for sentence in parsed.sentences or ()]
+    pages = tuple(page for page in given if page is not None)
+    if pages and None in given:
+        raise InputError(f"sentences[{given.index(None)}].page: is missing, and others have one")
+    return pages or None
+
+
+def _ordered_spans(field: str, spans: Sequence[_Span] | None, text: str) -> tuple[Span, ...] | None:
     if spans is None:
         return None
     previous_end = 0
@@ -159,9 +203,14 @@ def _check_whole_words(document: Document) -> None:
                 )
 
 
-def _entity_json(entity: Entity, document: Document) -> dict[str, Any]:
-    mentions = [{**m._asdict(), "text": document.text_of(m)} for m in entity.mentions]
-    return {"name": entity.name, "type": entity.type, "mentions": mentions} | _present(id=entity.id)
+def _entity_json(entity: Entity, document: Document, references_apart: bool) -> dict[str, Any]:
+    mentions: list[dict[str, Any]] = []
+    references: list[dict[str, Any]] = []
+    for mention, score in zip_longest(entity.mentions, entity.scores):
+        kind = references if references_apart and mention in entity.references else mentions
+        kind.append(_present(**mention._asdict(), text=document.text_of(mention), score=score))
+    rest = _present(references=references or None, id=entity.id)
+    return {"name": entity.name, "type": entity.type, "mentions": mentions} | rest
 
 
 def _relation_json(relation: Relation) -> dict[str, Any]:
