@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from erica_plugins.text.dependency_extractor import DependencyExtractor
+from erica_plugins.text.openie.dependency_extractor import DependencyExtractor
 
 Extractions = Mapping[int, Iterable[tuple[str, ...]]]
 Facts = dict[int, list[list[re.Pattern[str]]]]

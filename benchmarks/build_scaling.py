@@ -21,9 +21,9 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from erica_plugins.knowledge.base_builder import Sources, build_knowledge_base
-from erica_plugins.knowledge.corpus_builder import build_corpus
-from erica_plugins.knowledge.settings import CorpusSettings
+from erica_plugins.knowledge.corpus.builder import build_corpus
+from erica_plugins.knowledge.corpus.settings import CorpusSettings
+from erica_plugins.knowledge.kb.builder import Sources, build_knowledge_base
 
 # Low, so that the ratio shows growth and not the filling of the allowance.
 KB_MEMORY_MB = 50

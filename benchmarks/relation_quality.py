@@ -16,13 +16,13 @@ from matplotlib.figure import Figure
 
 import erica_plugins
 from erica_plugins.document import Document
-from erica_plugins.encoding.field import RELATIONS, labels_of
 from erica_plugins.formats.documents import read_labelled_documents
-from erica_plugins.relations.calibration import Calibration
-from erica_plugins.relations.matching import match_by_mention
-from erica_plugins.relations.metrics import RelationMetrics
-from erica_plugins.relations.rules import RelationRules
-from erica_plugins.relations.scoring import gold_evidence
+from erica_plugins.modeling.field import RELATIONS, labels_of
+from erica_plugins.relations.evaluation.calibration import Calibration
+from erica_plugins.relations.evaluation.matching import match_by_mention
+from erica_plugins.relations.evaluation.metrics import RelationMetrics
+from erica_plugins.relations.evaluation.scoring import gold_evidence
+from erica_plugins.relations.pairs.rules import RelationRules
 
 COLUMNS = ("precision", "recall", "f1", "ign_f1", "end_to_end_f1", "evidence_f1_of_correct")
 EDGES = np.arange(0.05, 1.1, 0.1)

@@ -3,12 +3,15 @@
 import os
 from typing import TYPE_CHECKING
 
+from erica_plugins import _old_paths
 from erica_plugins.document import Document, Entity, Mention, Relation
 
 if TYPE_CHECKING:
     from erica_plugins.extraction.extractor import Extractor
 
 __all__ = ["Document", "Entity", "Mention", "Relation", "load"]
+
+_old_paths.install()
 
 
 def load(

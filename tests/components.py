@@ -4,7 +4,7 @@ import re
 
 from erica_plugins.document import Span
 from erica_plugins.rewards.reward import Outcome, Reward
-from erica_plugins.text.triples import OpenTriple, TripleExtractor
+from erica_plugins.text.openie.triples import OpenTriple, TripleExtractor
 
 
 @TripleExtractor.register("first_words")

@@ -5,7 +5,7 @@ import argparse
 from allennlp.commands import Subcommand
 from overrides import overrides
 
-from erica_plugins.averaging import average_archives
+from erica_plugins.archives.averaging import average_archives
 
 
 @Subcommand.register("average")

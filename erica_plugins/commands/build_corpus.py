@@ -7,9 +7,9 @@ from dataclasses import fields
 from allennlp.commands import Subcommand
 from overrides import overrides
 
-from erica_plugins.knowledge.corpus_builder import build_corpus
-from erica_plugins.knowledge.runners import LocalRunner, RayRunner
-from erica_plugins.knowledge.settings import CorpusSettings
+from erica_plugins.knowledge.corpus.builder import build_corpus
+from erica_plugins.knowledge.corpus.settings import CorpusSettings
+from erica_plugins.parallel.runners import LocalRunner, RayRunner
 
 _SIZES = {
     "min_words": "drop documents with fewer words",

@@ -6,9 +6,9 @@ import json
 from allennlp.commands import Subcommand
 from overrides import overrides
 
-from erica_plugins.knowledge.base_builder import Sources, build_knowledge_base
-from erica_plugins.knowledge.database import DEFAULT_MEMORY_MB
-from erica_plugins.knowledge.wikidata import WikidataReader
+from erica_plugins.knowledge.kb.builder import Sources, build_knowledge_base
+from erica_plugins.knowledge.kb.database import DEFAULT_MEMORY_MB
+from erica_plugins.knowledge.kb.wikidata import WikidataReader
 
 _SOURCES = {
     "wikidata": "Wikidata JSON dumps",

@@ -6,7 +6,7 @@ import json
 from allennlp.commands import Subcommand
 from overrides import overrides
 
-from erica_plugins.rewards.distillation import distill
+from erica_plugins.experiments.distillation import distill
 
 
 @Subcommand.register("distill")

@@ -7,9 +7,9 @@ from pathlib import Path
 from allennlp.commands import Subcommand
 from overrides import overrides
 
-from erica_plugins.downloads.catalogue import BY_HAND, PUBLIC
-from erica_plugins.downloads.fetching import fetch
 from erica_plugins.errors import InputError
+from erica_plugins.experiments.downloads.catalogue import BY_HAND, PUBLIC
+from erica_plugins.experiments.downloads.fetching import fetch
 
 
 @Subcommand.register("download-data")

@@ -7,10 +7,10 @@ from allennlp.commands import Subcommand
 from overrides import overrides
 
 from erica_plugins.errors import InputError
-from erica_plugins.knowledge.base import KnowledgeBase
-from erica_plugins.knowledge.biggraph import read_biggraph
-from erica_plugins.knowledge.embeddings import write_embeddings
-from erica_plugins.knowledge.graph_training import GraphTraining
+from erica_plugins.knowledge.kb.base import KnowledgeBase
+from erica_plugins.knowledge.vectors.biggraph import read_biggraph
+from erica_plugins.knowledge.vectors.embeddings import write_embeddings
+from erica_plugins.knowledge.vectors.graph_training import GraphTraining
 from erica_plugins.rewards.examples import read_examples
 
 

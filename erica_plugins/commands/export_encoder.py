@@ -5,7 +5,7 @@ import argparse
 from allennlp.commands import Subcommand
 from overrides import overrides
 
-from erica_plugins.encoding.export import export_encoder
+from erica_plugins.archives.encoder_export import export_encoder
 
 
 @Subcommand.register("export-encoder")

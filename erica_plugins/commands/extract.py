@@ -16,7 +16,7 @@ from erica_plugins.export.writer import Writer
 from erica_plugins.extraction.extractor import Settings
 from erica_plugins.extraction.job import Job
 from erica_plugins.extraction.run import extract
-from erica_plugins.knowledge.runners import RayRunner
+from erica_plugins.parallel.runners import RayRunner
 
 
 @Subcommand.register("extract")

@@ -13,10 +13,10 @@ from erica_plugins.files import replacing
 from erica_plugins.formats.docred import from_docred, is_docred
 from erica_plugins.formats.document_json import from_json, to_json
 from erica_plugins.formats.records import read_records
-from erica_plugins.text.corenlp import CoreNlpExtractor
-from erica_plugins.text.dependency_extractor import DependencyExtractor
+from erica_plugins.text.openie.corenlp import CoreNlpExtractor
+from erica_plugins.text.openie.dependency_extractor import DependencyExtractor
+from erica_plugins.text.openie.triples import TripleExtractor
 from erica_plugins.text.pipelines import DEFAULT_PIPELINE
-from erica_plugins.text.triples import TripleExtractor
 
 
 @Subcommand.register("openie")

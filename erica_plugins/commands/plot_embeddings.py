@@ -6,8 +6,8 @@ from itertools import islice
 from allennlp.commands import Subcommand
 from overrides import overrides
 
-from erica_plugins.encoding.field import document_of
 from erica_plugins.errors import InputError
+from erica_plugins.modeling.field import document_of
 from erica_plugins.pretraining.plots import plot_embeddings
 from erica_plugins.relations.reader import DocredReader
 

@@ -12,10 +12,10 @@ from allennlp.common import logging as allennlp_logging
 from more_itertools import chunked
 from overrides import overrides
 
-from erica_plugins.encoding.predictor import Json, RecordPredictor
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import replacing
-from erica_plugins.overlap import overlapped
+from erica_plugins.modeling.predictor import Json, RecordPredictor
+from erica_plugins.parallel.overlap import overlapped
 
 
 @Subcommand.register("predict", exist_ok=True)

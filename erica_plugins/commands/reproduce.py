@@ -8,7 +8,7 @@ from allennlp.common import logging as allennlp_logging
 from overrides import overrides
 
 from erica_plugins.errors import InputError
-from erica_plugins.tables import Table
+from erica_plugins.experiments.paper_tables import Table
 
 _LAPTOP_ENCODER = "plain=sentence-transformers/all-MiniLM-L6-v2"
 

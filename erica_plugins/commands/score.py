@@ -7,7 +7,7 @@ from allennlp.commands import Subcommand
 from overrides import overrides
 
 from erica_plugins.coref.pairing import score_files
-from erica_plugins.relations.submission import score_submission
+from erica_plugins.relations.evaluation.submission import score_submission
 
 
 @Subcommand.register("score")

@@ -5,7 +5,7 @@ import argparse
 from allennlp.commands import Subcommand
 from overrides import overrides
 
-from erica_plugins.encoding.slim import slim_archive
+from erica_plugins.archives.slimming import slim_archive
 
 
 @Subcommand.register("slim-archive")

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from erica_plugins.coref.passages import Candidate, Passage
 from erica_plugins.document import WordRange
-from erica_plugins.encoding.spans import SpanScorer, candidate_spans
+from erica_plugins.modeling.spans import SpanScorer, candidate_spans
 from erica_plugins.text.phrases import Kind
 
 # A short text can be all mentions.

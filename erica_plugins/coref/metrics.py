@@ -6,8 +6,8 @@ from overrides import overrides
 
 from erica_plugins.coref.scoring import count, precision_recall_f1, scores
 from erica_plugins.document import Document, Span
-from erica_plugins.encoding.distributed import from_all_processes
 from erica_plugins.formats.clusters import PronounQuestion
+from erica_plugins.parallel.distributed import from_all_processes
 from erica_plugins.text.phrases import Kind, describe, plain
 
 

@@ -21,12 +21,12 @@ from erica_plugins.coref.metrics import CorefMetrics, GapMetrics
 from erica_plugins.coref.passages import Passage, passages
 from erica_plugins.coref.reader import DEFAULT_SCHEME
 from erica_plugins.document import Document, WordRange
-from erica_plugins.encoding.antecedents import antecedent_loss
 from erica_plugins.encoding.encoder import DocumentEncoder
-from erica_plugins.encoding.field import GENRES, SCHEMES, labels_of
-from erica_plugins.encoding.model import DocumentModel
 from erica_plugins.errors import InputError
 from erica_plugins.formats.clusters import PronounQuestion, with_clusters
+from erica_plugins.modeling.antecedents import antecedent_loss
+from erica_plugins.modeling.field import GENRES, SCHEMES, labels_of
+from erica_plugins.modeling.model import DocumentModel
 from erica_plugins.text.naming import with_names
 
 

@@ -13,13 +13,13 @@ from overrides import overrides
 from erica_plugins.coref.model import CorefResolver
 from erica_plugins.coref.reader import CorefReader
 from erica_plugins.document import Document, Span, WordRange
-from erica_plugins.encoding.predictor import DocumentPredictor, Json
 from erica_plugins.errors import InputError, located
 from erica_plugins.formats.clusters import with_clusters
 from erica_plugins.formats.conll2012 import to_conll
 from erica_plugins.formats.coref_files import read_listings
 from erica_plugins.formats.coref_json import from_coref_json
 from erica_plugins.formats.document_json import to_json
+from erica_plugins.modeling.predictor import DocumentPredictor, Json
 from erica_plugins.text.rewriting import rewrite
 
 

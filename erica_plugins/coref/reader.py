@@ -11,9 +11,9 @@ from allennlp.data.fields import MetadataField
 from overrides import overrides
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.field import instance_of
 from erica_plugins.formats.conll2012 import name_and_part
 from erica_plugins.formats.coref_files import read_labelled_listings
+from erica_plugins.modeling.field import instance_of
 
 DEFAULT_SCHEME = "ontonotes"
 

@@ -1,1 +1,1 @@
-"""From a `Document` to vectors: the parts that every model shares."""
+"""From a `Document` to word vectors, for every task."""

@@ -12,14 +12,14 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor, nn
 
+from erica_plugins.archives.weights import weights_and_vocabulary
 from erica_plugins.document import Document
 from erica_plugins.encoding.adapters import add_adapters, merged_weights, set_merged
 from erica_plugins.encoding.loading import load_pretrained, longest_input
 from erica_plugins.encoding.markers import MarkerEmbeddings, add_markers, marker_ids
-from erica_plugins.encoding.passes import Passes
 from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
+from erica_plugins.encoding.runtime.passes import Passes
 from erica_plugins.encoding.vectors import DocumentVectors
-from erica_plugins.encoding.weights import weights_and_vocabulary
 from erica_plugins.encoding.windows import overlapping_windows
 
 STORED_FOLDER = "encoder"

@@ -7,8 +7,8 @@ from typing import Any
 from allennlp.training.metrics import Metric
 from overrides import overrides
 
-from erica_plugins.ratios import f1, ratio
-from erica_plugins.tasks.metric import CountingMetric
+from erica_plugins.modeling.examples.metric import CountingMetric
+from erica_plugins.modeling.ratios import f1, ratio
 
 
 @Metric.register("figer")

@@ -14,12 +14,12 @@ from torch import Tensor, nn
 
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.pooling import EntityPooler, MeanPooler
-from erica_plugins.encoding.predictor import Json
 from erica_plugins.entity_typing.metrics import TypingMetrics
 from erica_plugins.errors import located
 from erica_plugins.formats.document_json import to_json
-from erica_plugins.tasks.model import TaskModel
-from erica_plugins.tasks.predictor import TaskPredictor
+from erica_plugins.modeling.examples.model import TaskModel
+from erica_plugins.modeling.examples.predictor import TaskPredictor
+from erica_plugins.modeling.predictor import Json
 
 
 @Model.register("entity_typing")

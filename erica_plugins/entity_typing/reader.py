@@ -14,8 +14,8 @@ from erica_plugins.files import open_text
 from erica_plugins.formats.checks import LabelSet
 from erica_plugins.formats.figer import from_figer, is_figer, parse_bio
 from erica_plugins.formats.tagged import from_marked_text
-from erica_plugins.tasks.example import Example
-from erica_plugins.tasks.reader import TaskReader
+from erica_plugins.modeling.examples.example import Example
+from erica_plugins.modeling.examples.reader import TaskReader
 
 
 @dataclass(frozen=True, kw_only=True)

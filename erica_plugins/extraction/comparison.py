@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from erica_plugins.document import Document
-from erica_plugins.relations.scoring import Fact, gold_evidence
+from erica_plugins.relations.evaluation.scoring import Fact, gold_evidence
 
 
 def compared(

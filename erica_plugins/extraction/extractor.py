@@ -11,11 +11,11 @@ from more_itertools import chunked
 
 from erica_plugins.coref.model import CorefResolver
 from erica_plugins.document import Document
-from erica_plugins.encoding.field import relation_names
-from erica_plugins.encoding.model import DocumentModel
 from erica_plugins.errors import InputError, located
 from erica_plugins.extraction.joining import with_references, with_wider_evidence
-from erica_plugins.overlap import overlapped
+from erica_plugins.modeling.field import relation_names
+from erica_plugins.modeling.model import DocumentModel
+from erica_plugins.parallel.overlap import overlapped
 from erica_plugins.relations.model import RelationExtractor
 from erica_plugins.text.segmentation import from_text
 

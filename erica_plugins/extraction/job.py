@@ -12,10 +12,10 @@ from erica_plugins.extraction.extractor import Extractor, Settings
 from erica_plugins.formats.document_json import to_json
 from erica_plugins.formats.documents import parse_document
 from erica_plugins.formats.sources import Source
-from erica_plugins.knowledge.base import KnowledgeBase
-from erica_plugins.knowledge.linking import Linker
-from erica_plugins.knowledge.mentions import Referent
-from erica_plugins.relations.matching import match_by_mention
+from erica_plugins.knowledge.corpus.linking import Linker
+from erica_plugins.knowledge.corpus.mentions import Referent
+from erica_plugins.knowledge.kb.base import KnowledgeBase
+from erica_plugins.relations.evaluation.matching import match_by_mention
 
 Outcome = dict[str, Any] | str
 """A document's result, or the problem with it."""

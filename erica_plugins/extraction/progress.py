@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from erica_plugins import archives
+from erica_plugins.archives import packing
 from erica_plugins.extraction.job import Job, Outcome
 from erica_plugins.files import replacing
 from erica_plugins.formats.sources import Source
@@ -52,7 +52,7 @@ class Progress:
 
 def recipe_of(job: Job) -> str:
     """Everything but the input that a result depends on."""
-    models = (archives.locate(m) for m in (job.settings.model, job.settings.coref_model) if m)
+    models = (packing.locate(m) for m in (job.settings.model, job.settings.coref_model) if m)
     paths = [Path(path) for path in (*models, job.kb, job.settings.encoder) if path]
     files = [file for path in paths for file in (path, *sorted(path.glob("*"))) if file.is_file()]
     stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]

@@ -18,9 +18,9 @@ from erica_plugins.export.writer import Writer
 from erica_plugins.extraction.job import Job, Outcome, extractor_for
 from erica_plugins.extraction.progress import Progress, recipe_of
 from erica_plugins.formats.sources import Source, files_in, read_sources
-from erica_plugins.knowledge.base import KnowledgeBase
-from erica_plugins.knowledge.runners import Runner
-from erica_plugins.overlap import overlapped
+from erica_plugins.knowledge.kb.base import KnowledgeBase
+from erica_plugins.parallel.overlap import overlapped
+from erica_plugins.parallel.runners import Runner
 
 _BATCH_CHARACTERS = 30_000
 _BATCH_RECORDS = 16

@@ -8,8 +8,8 @@ from allennlp.training.metrics import Metric, PearsonCorrelation, SpearmanCorrel
 from overrides import overrides
 from torch import Tensor
 
-from erica_plugins.ratios import ratio
-from erica_plugins.tasks.metric import LabelAccuracy
+from erica_plugins.modeling.examples.metric import LabelAccuracy
+from erica_plugins.modeling.ratios import ratio
 
 
 @Metric.register("glue_binary")

@@ -12,12 +12,12 @@ from torch import Tensor, nn
 
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.pieces import WordPieces
-from erica_plugins.encoding.predictor import Json
 from erica_plugins.glue.metrics import Correlations
 from erica_plugins.glue.reader import GlueExample
 from erica_plugins.glue.tasks import HIGHEST_SCORE
-from erica_plugins.tasks.metric import LabelAccuracy
-from erica_plugins.tasks.model import TaskModel
+from erica_plugins.modeling.examples.metric import LabelAccuracy
+from erica_plugins.modeling.examples.model import TaskModel
+from erica_plugins.modeling.predictor import Json
 
 
 @Model.register("glue_classifier")

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from allennlp.predictors import Predictor
 from overrides import overrides
 
-from erica_plugins.encoding.predictor import Json
 from erica_plugins.glue.model import GlueClassifier
-from erica_plugins.tasks.predictor import TaskPredictor
+from erica_plugins.modeling.examples.predictor import TaskPredictor
+from erica_plugins.modeling.predictor import Json
 
 
 @Predictor.register("glue")

@@ -14,8 +14,8 @@ from erica_plugins.formats.checks import LabelSet
 from erica_plugins.formats.records import Record
 from erica_plugins.glue.tasks import HIGHEST_SCORE, task_named
 from erica_plugins.glue.tsv import rows_of
-from erica_plugins.tasks.example import Example
-from erica_plugins.tasks.reader import TaskReader
+from erica_plugins.modeling.examples.example import Example
+from erica_plugins.modeling.examples.reader import TaskReader
 from erica_plugins.text.segmentation import from_spaced
 
 

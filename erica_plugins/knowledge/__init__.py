@@ -1,1 +1,1 @@
-"""A knowledge base, and corpora that it labels by distant supervision. Nothing here needs torch."""
+"""A knowledge base, the corpora that it labels, and vectors for its entities."""

@@ -17,11 +17,11 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.distributed import from_all_processes, gather_with_gradients
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.markers import insert_markers
-from erica_plugins.encoding.model import DocumentModel
 from erica_plugins.encoding.pooling import EntityPooler, MeanPooler
+from erica_plugins.modeling.model import DocumentModel
+from erica_plugins.parallel.distributed import from_all_processes, gather_with_gradients
 from erica_plugins.pretraining.objective import Objective, Reading
 
 

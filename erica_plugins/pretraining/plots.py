@@ -10,10 +10,10 @@ from torch import Tensor
 
 from erica_plugins.document import Document
 from erica_plugins.encoding.encoder import DocumentEncoder
-from erica_plugins.encoding.field import UNTYPED
 from erica_plugins.encoding.pooling import MeanPooler
 from erica_plugins.errors import InputError
 from erica_plugins.files import StrPath, replacing
+from erica_plugins.modeling.field import UNTYPED
 
 Groups = dict[str, list[tuple[int, ...]]]
 """For each label, its points. A point is one entity or two, counted through all documents."""

@@ -10,9 +10,9 @@ from allennlp.data import DatasetReader, Instance
 from overrides import overrides
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.field import instance_of
 from erica_plugins.errors import InputError
-from erica_plugins.knowledge.corpus import read_manifest, read_shard, shard_paths
+from erica_plugins.knowledge.corpus.storage import read_manifest, read_shard, shard_paths
+from erica_plugins.modeling.field import instance_of
 
 
 @DatasetReader.register("corpus")

@@ -10,8 +10,8 @@ from more_itertools import chunked
 from overrides import overrides
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.field import instance_of
 from erica_plugins.errors import InputError
+from erica_plugins.modeling.field import instance_of
 from erica_plugins.pretraining.reader import CorpusReader
 from erica_plugins.pretraining.statements import Kinship, Statement, statements_of
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.field import UNTYPED
 from erica_plugins.errors import listing_problems
 from erica_plugins.formats.brat import brat_files, is_brat
 from erica_plugins.formats.documents import LabelCheck, parse_document
 from erica_plugins.formats.sources import Source, read_sources
-from erica_plugins.relations.mentions import MAX_WIDTH
-from erica_plugins.relations.pairs import MAX_DISTANCE, nearby_pairs
+from erica_plugins.modeling.field import UNTYPED
+from erica_plugins.relations.entities.mentions import MAX_WIDTH
+from erica_plugins.relations.pairs.nearby import MAX_DISTANCE, nearby_pairs
 
 
 @dataclass

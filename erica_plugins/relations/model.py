@@ -14,18 +14,18 @@ from torch import Tensor, nn
 
 from erica_plugins.document import Document, Relation
 from erica_plugins.encoding.encoder import DocumentEncoder
-from erica_plugins.encoding.field import ENTITY_TYPES, labels_of, relation_names
 from erica_plugins.encoding.pooling import EntityPooler
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.formats.document_json import to_json
-from erica_plugins.relations.calibration import Calibration
-from erica_plugins.relations.classifiers import BilinearClassifier, PairClassifier
-from erica_plugins.relations.grouping import MentionGrouper
-from erica_plugins.relations.losses import RelationLoss
-from erica_plugins.relations.mentions import MentionFinder
-from erica_plugins.relations.metrics import RelationMetrics, TrainingFacts
-from erica_plugins.relations.pair_model import PairModel
-from erica_plugins.relations.pairs import MAX_DISTANCE
+from erica_plugins.modeling.field import ENTITY_TYPES, labels_of, relation_names
+from erica_plugins.relations.entities.grouping import MentionGrouper
+from erica_plugins.relations.entities.mentions import MentionFinder
+from erica_plugins.relations.evaluation.calibration import Calibration
+from erica_plugins.relations.evaluation.metrics import RelationMetrics, TrainingFacts
+from erica_plugins.relations.pairs.classifiers import BilinearClassifier, PairClassifier
+from erica_plugins.relations.pairs.losses import RelationLoss
+from erica_plugins.relations.pairs.nearby import MAX_DISTANCE
+from erica_plugins.relations.pairs.pair_model import PairModel
 
 LOWEST_TUNED_THRESHOLD = 0.02
 

@@ -10,10 +10,10 @@ from allennlp.predictors import Predictor
 from overrides import overrides
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.predictor import DocumentPredictor, Json
 from erica_plugins.errors import InputError
 from erica_plugins.formats.document_json import to_json
 from erica_plugins.formats.documents import parse_document
+from erica_plugins.modeling.predictor import DocumentPredictor, Json
 from erica_plugins.relations.model import RelationExtractor
 
 

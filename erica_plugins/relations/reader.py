@@ -8,11 +8,11 @@ from allennlp.data import DatasetReader, Instance
 from overrides import overrides
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.field import instance_of
-from erica_plugins.encoding.partitions import checked_fraction, partition
 from erica_plugins.errors import InputError
 from erica_plugins.formats.documents import read_labelled_documents
 from erica_plugins.formats.records import read_json
+from erica_plugins.modeling.field import instance_of
+from erica_plugins.modeling.partitions import checked_fraction, partition
 
 
 @DatasetReader.register("docred")

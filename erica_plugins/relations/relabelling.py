@@ -10,12 +10,12 @@ from allennlp.predictors import Predictor
 from overrides import overrides
 
 from erica_plugins.document import Document
-from erica_plugins.encoding.predictor import Json
 from erica_plugins.errors import InputError
 from erica_plugins.formats.document_json import to_json
+from erica_plugins.modeling.predictor import Json
+from erica_plugins.relations.evaluation.scoring import gold_facts
 from erica_plugins.relations.model import RelationExtractor
 from erica_plugins.relations.predictor import RelationPredictor
-from erica_plugins.relations.scoring import gold_facts
 
 
 @Predictor.register("relabel")

@@ -9,7 +9,7 @@ from pydantic import Field
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import StrPath
 from erica_plugins.formats.records import Record, read_records
-from erica_plugins.knowledge.names import name_key
+from erica_plugins.knowledge.kb.names import name_key
 
 MAX_SLOT_CHARACTERS = 20_000
 _WORD = re.compile(r"\w+")

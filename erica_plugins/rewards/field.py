@@ -8,8 +8,8 @@ from typing import Any
 from allennlp.data import Instance, Vocabulary
 from overrides import overrides
 
-from erica_plugins.encoding.field import PlainField
-from erica_plugins.knowledge.names import name_key
+from erica_plugins.knowledge.kb.names import name_key
+from erica_plugins.modeling.field import PlainField
 from erica_plugins.rewards.examples import Example, words_of
 
 WORDS = "tokens"

@@ -13,9 +13,9 @@ from allennlp.training.metrics import Auc, BooleanAccuracy, F1Measure
 from overrides import overrides
 from torch import Tensor, nn
 
-from erica_plugins.encoding.field import labels_of
-from erica_plugins.knowledge.embeddings import Embeddings
-from erica_plugins.knowledge.names import name_key
+from erica_plugins.knowledge.kb.names import name_key
+from erica_plugins.knowledge.vectors.embeddings import Embeddings
+from erica_plugins.modeling.field import labels_of
 from erica_plugins.rewards.examples import Example, words_of
 from erica_plugins.rewards.field import ENTITIES, NAMES, RELATIONS, WORDS
 

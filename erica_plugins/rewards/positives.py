@@ -8,13 +8,13 @@ from more_itertools import chunked
 
 from erica_plugins.document import Document, Entity
 from erica_plugins.errors import located
-from erica_plugins.knowledge.base import KnowledgeBase
-from erica_plugins.knowledge.linking import Linker
-from erica_plugins.knowledge.mentions import Referent
-from erica_plugins.knowledge.rows import Triple
+from erica_plugins.knowledge.corpus.linking import Linker
+from erica_plugins.knowledge.corpus.mentions import Referent
+from erica_plugins.knowledge.kb.base import KnowledgeBase
+from erica_plugins.knowledge.kb.rows import Triple
 from erica_plugins.rewards.examples import Example
+from erica_plugins.text.openie.triples import OpenTriple, TripleExtractor
 from erica_plugins.text.phrases import PRONOUNS
-from erica_plugins.text.triples import OpenTriple, TripleExtractor
 
 _DOCUMENTS_PER_LOOKUP = 500
 

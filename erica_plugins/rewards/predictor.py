@@ -7,7 +7,7 @@ from allennlp.data import Instance
 from allennlp.predictors import Predictor
 from overrides import overrides
 
-from erica_plugins.encoding.predictor import Json, RecordPredictor
+from erica_plugins.modeling.predictor import Json, RecordPredictor
 from erica_plugins.rewards.examples import Example, parse_example
 from erica_plugins.rewards.field import ExampleField, instance_of
 from erica_plugins.rewards.model import UniversalSchema

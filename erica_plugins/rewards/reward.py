@@ -13,9 +13,9 @@ from erica_plugins.document import Document, Span
 from erica_plugins.errors import InputError
 from erica_plugins.rewards.examples import Example
 from erica_plugins.rewards.model import UniversalSchema
-from erica_plugins.text.dependency_extractor import DependencyExtractor
+from erica_plugins.text.openie.dependency_extractor import DependencyExtractor
+from erica_plugins.text.openie.triples import TripleExtractor
 from erica_plugins.text.rewriting import Rewriting
-from erica_plugins.text.triples import TripleExtractor
 
 
 class Outcome(NamedTuple):

@@ -11,14 +11,14 @@ from tqdm import tqdm
 
 from erica_plugins.errors import InputError
 from erica_plugins.files import StrPath, check_new_folder, replacing
-from erica_plugins.knowledge.base import KnowledgeBase
-from erica_plugins.knowledge.tables import read_tsv_triples
+from erica_plugins.knowledge.kb.base import KnowledgeBase
+from erica_plugins.knowledge.kb.triple_files import read_tsv_triples
 from erica_plugins.rewards.examples import Example
 from erica_plugins.rewards.field import vocabulary_of
 from erica_plugins.rewards.negatives import is_dev, with_negatives
 from erica_plugins.rewards.positives import labelled, sample_triples, text_examples
 from erica_plugins.rewards.texts import read_summaries
-from erica_plugins.text.triples import TripleExtractor
+from erica_plugins.text.openie.triples import TripleExtractor
 
 FORMAT_VERSION = 1
 

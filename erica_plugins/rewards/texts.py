@@ -8,9 +8,9 @@ from erica_plugins.document import Document
 from erica_plugins.errors import located
 from erica_plugins.files import StrPath
 from erica_plugins.formats.documents import parse_document
-from erica_plugins.knowledge.articles import Article
-from erica_plugins.knowledge.inputs import input_files, read_input
-from erica_plugins.knowledge.wikitext import is_broken, prose
+from erica_plugins.knowledge.corpus.articles import Article
+from erica_plugins.knowledge.corpus.inputs import input_files, read_input
+from erica_plugins.knowledge.corpus.wikipedia.wikitext import is_broken, prose
 from erica_plugins.text.segmentation import from_text
 
 logger = logging.getLogger(__name__)

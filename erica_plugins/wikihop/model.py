@@ -18,11 +18,11 @@ from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.markers import hide_mention
 from erica_plugins.encoding.pieces import WordPieces
 from erica_plugins.encoding.pooling import EntityPooler, EntityRanges, MeanPooler
-from erica_plugins.encoding.predictor import Json
 from erica_plugins.errors import InputError
-from erica_plugins.tasks.metric import LabelAccuracy
-from erica_plugins.tasks.model import TaskModel
-from erica_plugins.tasks.predictor import TaskPredictor
+from erica_plugins.modeling.examples.metric import LabelAccuracy
+from erica_plugins.modeling.examples.model import TaskModel
+from erica_plugins.modeling.examples.predictor import TaskPredictor
+from erica_plugins.modeling.predictor import Json
 from erica_plugins.wikihop.reader import Question
 
 

@@ -12,8 +12,8 @@ from pydantic import Field
 from erica_plugins.document import Entity, Mention
 from erica_plugins.errors import InputError, located
 from erica_plugins.formats.records import Record
-from erica_plugins.tasks.example import Example
-from erica_plugins.tasks.reader import TaskReader
+from erica_plugins.modeling.examples.example import Example
+from erica_plugins.modeling.examples.reader import TaskReader
 from erica_plugins.text.blanks import without_blanks
 from erica_plugins.text.segmentation import check_text, from_text
 

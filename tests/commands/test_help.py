@@ -3,7 +3,7 @@ import sys
 
 from allennlp.commands import Subcommand
 
-from erica_plugins.quick_help import COMMANDS, answer_help
+from erica_plugins.commands.quick_help import COMMANDS, answer_help
 
 
 def test_the_quick_help_lists_every_command():

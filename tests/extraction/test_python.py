@@ -6,7 +6,7 @@ from allennlp.common import file_utils
 from spacy.tokens import Doc
 
 import erica_plugins
-from erica_plugins.encoding.slim import slim_archive
+from erica_plugins.archives.slimming import slim_archive
 from erica_plugins.errors import InputError
 from tests.extraction.test_command import TEXT
 

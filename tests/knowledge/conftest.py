@@ -3,9 +3,9 @@ from itertools import count
 
 import pytest
 
-from erica_plugins.knowledge.base_builder import Sources, build_knowledge_base
-from erica_plugins.knowledge.corpus_builder import build_corpus
-from erica_plugins.knowledge.settings import CorpusSettings
+from erica_plugins.knowledge.corpus.builder import build_corpus
+from erica_plugins.knowledge.corpus.settings import CorpusSettings
+from erica_plugins.knowledge.kb.builder import Sources, build_knowledge_base
 from tests.knowledge.helpers import FIXTURES, TSV_SOURCES, read_corpus
 
 NAMES = {

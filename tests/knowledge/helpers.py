@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from erica_plugins.knowledge.base_builder import Sources
-from erica_plugins.knowledge.corpus import read_shard, shard_paths
+from erica_plugins.knowledge.corpus.storage import read_shard, shard_paths
+from erica_plugins.knowledge.kb.builder import Sources
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "knowledge"
 TSV_SOURCES = Sources(

@@ -6,8 +6,8 @@ import pytest
 
 from erica_plugins.errors import InputError
 from erica_plugins.formats.documents import read_documents
-from erica_plugins.knowledge.base_builder import Sources, build_knowledge_base
-from erica_plugins.knowledge.wikidata import WikidataReader
+from erica_plugins.knowledge.kb.builder import Sources, build_knowledge_base
+from erica_plugins.knowledge.kb.wikidata import WikidataReader
 
 DATA = Path(__file__).parents[2] / "data"
 GRAPH, DUMPS = DATA / "wikidata_kg", DATA / "wikidata_dump_sample"

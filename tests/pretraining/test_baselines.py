@@ -8,8 +8,8 @@ from allennlp.commands.train import train_model_from_file
 from more_itertools import chunked
 
 from erica_plugins.encoding.encoder import DocumentEncoder
-from erica_plugins.encoding.field import document_of
 from erica_plugins.formats.document_json import from_json
+from erica_plugins.modeling.field import document_of
 from erica_plugins.pretraining.sentence_contrast import ContrastivePretraining, MatchingTheBlanks
 from erica_plugins.pretraining.statement_reader import SameEntitiesReader, SameRelationReader
 from erica_plugins.pretraining.statements import statements_of

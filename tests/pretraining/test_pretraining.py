@@ -7,9 +7,9 @@ from allennlp.commands.train import train_model_from_file
 from allennlp.models import load_archive
 from transformers import AutoModel, AutoTokenizer
 
-from erica_plugins.encoding.field import document_of
 from erica_plugins.formats.documents import parse_document
-from erica_plugins.knowledge.corpus import Manifest, shard_name, write_manifest, write_shard
+from erica_plugins.knowledge.corpus.storage import Manifest, shard_name, write_manifest, write_shard
+from erica_plugins.modeling.field import document_of
 from erica_plugins.pretraining import reader
 from erica_plugins.pretraining.reader import CorpusReader
 from tests.helpers import docred_fixture, write_lines

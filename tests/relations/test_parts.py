@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erica_plugins.document import WordRange
-from erica_plugins.encoding.field import document_of
 from erica_plugins.errors import InputError
-from erica_plugins.relations.classifiers import BilinearClassifier
-from erica_plugins.relations.losses import BinaryCrossEntropy
-from erica_plugins.relations.names import RECENT_NAMES, Name, earlier_candidates
-from erica_plugins.relations.pairs import evidence, nearby_pairs
+from erica_plugins.modeling.field import document_of
+from erica_plugins.relations.entities.names import RECENT_NAMES, Name, earlier_candidates
+from erica_plugins.relations.pairs.classifiers import BilinearClassifier
+from erica_plugins.relations.pairs.losses import BinaryCrossEntropy
+from erica_plugins.relations.pairs.nearby import evidence, nearby_pairs
 from erica_plugins.relations.reader import DocredReader
 from tests.helpers import docred_fixture, write_lines
 

@@ -11,13 +11,13 @@ from erica_plugins.document import Document, Relation, WordRange
 from erica_plugins.encoding.pooling import LogSumExpPooler
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.formats.document_json import from_json
-from erica_plugins.relations.calibration import Calibration
-from erica_plugins.relations.features import PairContext
-from erica_plugins.relations.losses import AdaptiveThreshold
-from erica_plugins.relations.metrics import RelationMetrics, TrainingFacts
-from erica_plugins.relations.neighbourhoods import OFFSET_BUCKETS, neighbourhoods
-from erica_plugins.relations.pairs import nearby_pairs
-from erica_plugins.relations.rules import RelationRules
+from erica_plugins.relations.evaluation.calibration import Calibration
+from erica_plugins.relations.evaluation.metrics import RelationMetrics, TrainingFacts
+from erica_plugins.relations.pairs.features import PairContext
+from erica_plugins.relations.pairs.losses import AdaptiveThreshold
+from erica_plugins.relations.pairs.nearby import nearby_pairs
+from erica_plugins.relations.pairs.neighbourhoods import OFFSET_BUCKETS, neighbourhoods
+from erica_plugins.relations.pairs.rules import RelationRules
 from erica_plugins.text.segmentation import from_tokens
 from tests.helpers import with_entities
 

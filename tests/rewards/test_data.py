@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from erica_plugins.errors import InputError
-from erica_plugins.knowledge.embeddings import Embeddings
+from erica_plugins.knowledge.vectors.embeddings import Embeddings
 from erica_plugins.rewards.examples import read_examples
 from erica_plugins.rewards.sets import RewardSettings, build_reward_sets
 from erica_plugins.rewards.texts import read_summaries

@@ -7,9 +7,9 @@ from typing import Any
 from allennlp.training.metrics import Metric
 from overrides import overrides
 
-from erica_plugins.ratios import f1, ratio
+from erica_plugins.modeling.examples.metric import LabelAccuracy
+from erica_plugins.modeling.ratios import f1, ratio
 from erica_plugins.relations.sentence.labels import NO_RELATION, undirected
-from erica_plugins.tasks.metric import LabelAccuracy
 
 
 @Metric.register("tacred")

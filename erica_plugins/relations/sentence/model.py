@@ -18,13 +18,13 @@ from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.markers import insert_markers
 from erica_plugins.encoding.pieces import WordPieces
 from erica_plugins.encoding.pooling import EntityPooler, EntityRanges, MeanPooler
-from erica_plugins.encoding.predictor import Json
 from erica_plugins.formats.document_json import to_json
+from erica_plugins.modeling.examples.metric import LabelAccuracy
+from erica_plugins.modeling.examples.model import TaskModel
+from erica_plugins.modeling.examples.predictor import TaskPredictor
+from erica_plugins.modeling.predictor import Json
 from erica_plugins.relations.sentence.context import CONTEXT_PARTS, with_context
 from erica_plugins.relations.sentence.labels import NO_RELATION, head_and_tail, undirected
-from erica_plugins.tasks.metric import LabelAccuracy
-from erica_plugins.tasks.model import TaskModel
-from erica_plugins.tasks.predictor import TaskPredictor
 
 
 @Model.register("sentence_relations")

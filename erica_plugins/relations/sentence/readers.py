@@ -15,9 +15,9 @@ from erica_plugins.formats.records import Record, read_json
 from erica_plugins.formats.semeval import parse_semeval
 from erica_plugins.formats.sentence_json import from_sentence, is_sentence
 from erica_plugins.formats.tagged import from_marked_text
+from erica_plugins.modeling.examples.example import Example
+from erica_plugins.modeling.examples.reader import TaskReader
 from erica_plugins.relations.sentence.labels import SEMEVAL, TACRED
-from erica_plugins.tasks.example import Example
-from erica_plugins.tasks.reader import TaskReader
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""Model archives: packing, checking, slimming and averaging them."""

@@ -1,0 +1,106 @@
+"""Takes windows through the transformer: in which groups, at which precision, on which runtime."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.utils.checkpoint import checkpoint
+
+from erica_plugins.encoding.pieces import PieceTokenizer
+from erica_plugins.encoding.runtime.layers import Layers, has_bert_layers
+from erica_plugins.encoding.runtime.onnx_layers import OnnxLayers
+from erica_plugins.encoding.runtime.packed import PackedLayers
+
+
+@dataclass
+class Passes:
+    """`DocumentEncoder` explains the settings."""
+
+    transformer: Any
+    tokenizer: PieceTokenizer
+    window: int
+    budget: int
+    bf16_training: bool
+    recompute: bool
+    tuned: bool
+    reduced_precision: bool
+    is_fixed: bool = False
+    """Whether the weights stay as they are, so that an export of them stays right."""
+    _exported: OnnxLayers = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.set_fixed(self.is_fixed)
+
+    def set_fixed(self, is_fixed: bool) -> None:
+        self.is_fixed = is_fixed
+        self._exported = OnnxLayers(self.transformer, self.reduced_precision)
+
+    def __call__(self, inputs: list[list[int]], segments: bool) -> list[Tensor]:
+        """The transformer's output for each window, in the order given."""
+        outputs: dict[int, Tensor] = {}
+        layers = self._faster_layers()
+        is_packed = isinstance(layers, PackedLayers)
+        is_int8 = isinstance(layers, OnnxLayers) and self.reduced_precision
+        for group in _by_length(inputs, 0 if is_int8 else self.budget, 0.5 if is_packed else 0.75):
+            width = len(inputs[group[0]])
+            if self._uses_bf16():
+                # Kernels are compiled and kept for each new shape, so few shapes are used.
+                width = min(width + -width % 8, self.window)
+            padding = [self.tokenizer.padding_id] * width
+            rows = [(inputs[index] + padding)[:width] for index in group]
+            ids = torch.tensor(rows, device=self.transformer.device)
+            if self.recompute and torch.is_grad_enabled():
+                vectors = checkpoint(self._transform, ids, segments, layers, use_reentrant=False)
+            else:
+                vectors = self._transform(ids, segments, layers)
+            outputs.update(zip(group, vectors, strict=True))
+        return [outputs[index] for index in range(len(inputs))]
+
+    def precision(self) -> torch.autocast:
+        return torch.autocast(self.transformer.device.type, torch.bfloat16, self._uses_bf16())
+
+    def _transform(self, ids: Tensor, segments: bool, layers: Layers | None) -> Tensor:
+        """(windows, pieces) to (windows, pieces, hidden)"""
+        types = None
+        if segments and self.transformer.config.type_vocab_size > 1:  # RoBERTa has one segment.
+            is_separator = (ids == self.tokenizer.separator_id).long()
+            types = (is_separator.cumsum(1) - is_separator).clamp(max=1)
+        mask = ids != self.tokenizer.padding_id
+        if layers:
+            return layers(self.transformer.embeddings(input_ids=ids, token_type_ids=types), mask)
+        with self.precision():
+            output = self.transformer(ids, attention_mask=mask, token_type_ids=types)
+        return output.last_hidden_state.float()
+
+    def _faster_layers(self) -> Layers | None:
+        if self.transformer.device.type != "cpu" or not has_bert_layers(self.transformer.config):
+            return None
+        if not self._is_tuned():
+            return PackedLayers(self.transformer) if self._uses_bf16() else None
+        return self._exported
+
+    def _is_tuned(self) -> bool:
+        return self.tuned and self.is_fixed and not torch.is_grad_enabled()
+
+    def _uses_bf16(self) -> bool:
+        trains_in_it = self.transformer.training and self.bf16_training
+        if self.transformer.device.type == "cuda":
+            wanted = trains_in_it or (self._is_tuned() and self.reduced_precision)
+            return wanted and torch.cuda.is_bf16_supported(including_emulation=False)
+        names = ("avx512_bf16", "amx_bf16")
+        return trains_in_it and any(map(torch.cpu.get_capabilities().get, names))
+
+
+def _by_length(inputs: list[list[int]], budget: int, least_fill: float) -> Iterator[list[int]]:
+    """Longest first. A group ends at the budget, or where a row would be too much padding."""
+    group: list[int] = []
+    for index in sorted(range(len(inputs)), key=lambda i: -len(inputs[i])):
+        width = len(inputs[group[0]]) if group else 0
+        if width * (len(group) + 1) > budget or len(inputs[index]) < least_fill * width:
+            yield group
+            group = []
+        group.append(index)
+    if group:
+        yield group

@@ -1,0 +1,1 @@
+"""Corpora for pre-training, which a knowledge base labels by distant supervision."""

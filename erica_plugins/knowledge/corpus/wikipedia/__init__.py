@@ -1,0 +1,1 @@
+"""Wikipedia's dumps, markup and redirects."""

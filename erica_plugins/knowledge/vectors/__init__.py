@@ -1,0 +1,1 @@
+"""Vectors for a knowledge base's entities."""

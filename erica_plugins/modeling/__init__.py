@@ -1,0 +1,1 @@
+"""What models share: base classes, fields, and span and antecedent scoring."""

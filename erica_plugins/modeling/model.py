@@ -1,0 +1,76 @@
+"""What the document-level models have in common."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Instance, Vocabulary
+from allennlp.models import Model
+from overrides import overrides
+
+from erica_plugins.archives.weights import weights_and_vocabulary
+from erica_plugins.document import Document
+from erica_plugins.encoding.encoder import DocumentEncoder
+from erica_plugins.encoding.markers import insert_markers
+from erica_plugins.encoding.pieces import WordPieces
+from erica_plugins.encoding.pooling import EntityPooler, EntityRanges
+from erica_plugins.formats.document_json import to_json
+from erica_plugins.modeling.field import document_of
+
+
+class DocumentModel(Model):
+    """A model on the shared encoder, whose instances have one field, `documents`."""
+
+    def __init__(self, vocab: Vocabulary, encoder: DocumentEncoder, **kwargs: Any) -> None:
+        super().__init__(vocab, **kwargs)
+        self.encoder = encoder
+
+    def annotate(self, documents: Sequence[Document]) -> list[Document]:
+        """The documents with the model's predictions. Threads may call this at the same time."""
+        raise NotImplementedError
+
+    @overrides(check_signature=False)
+    def forward_on_instances(self, instances: list[Instance]) -> list[dict[str, Any]]:
+        documents = [document_of(instance) for instance in instances]
+        return [to_json(document) for document in self.annotate(documents)]
+
+    def pool(
+        self,
+        pooler: EntityPooler,
+        documents: Sequence[WordPieces],
+        entities: Sequence[EntityRanges],
+        prefixes: Sequence[Sequence[int]] | None = None,
+    ) -> list[torch.Tensor]:
+        """Encodes documents, with markers if the pooler needs them. Shape: (entities, hidden)"""
+        if pooler.needs_markers:
+            marked = (
+                insert_markers(pieces, ranges, self.encoder.markers, self.marker_order())
+                for pieces, ranges in zip(documents, entities, strict=True)
+            )
+            documents, entities = zip(*marked, strict=True)
+        return list(map(pooler, self.encoder(documents, prefixes), entities))
+
+    def marker_order(self) -> random.Random:
+        """Deals out markers: anew in each training step, and always alike in prediction."""
+        return random.Random(random.random() if self.training else 0)
+
+    def start_from(self, archive: str) -> None:
+        """Takes every weight from an archive of the same model."""
+        state, vocab = weights_and_vocabulary(archive)
+        for namespace in vocab.get_namespaces():
+            labels = vocab.get_token_to_index_vocabulary(namespace)
+            if labels != self.vocab.get_token_to_index_vocabulary(namespace):
+                raise ConfigurationError(
+                    f"{archive} has other {namespace}: set vocabulary to "
+                    f'{{type: "from_files", directory: "{archive}"}}'
+                )
+        try:
+            self.load_state_dict(state)
+        except RuntimeError as error:
+            raise ConfigurationError(f"{archive} holds a different model: {error}") from None
+
+    def zero_loss(self) -> torch.Tensor:
+        """Zero, as a function of every weight: distributed training needs a gradient for each."""
+        return 0 * torch.stack([p.view(-1)[0] for p in self.parameters() if p.requires_grad]).sum()

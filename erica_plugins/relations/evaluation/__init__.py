@@ -1,0 +1,1 @@
+"""Measures relations against gold labels, and fits thresholds and calibration to them."""

@@ -1,0 +1,1 @@
+"""Scores the relations between pairs of entities."""

@@ -1,0 +1,1 @@
+"""Open extraction: triples in the words of the text."""
