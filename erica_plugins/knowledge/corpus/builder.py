@@ -132,7 +132,7 @@ def _manifest(workspace: Workspace) -> storage.Manifest:
         counts = workspace.counts(index)
         tally.add(counts)
         if documents := counts["totals"].get("documents"):
-            shards[corpus.shard_name(index)] = documents
+            shards[storage.shard_name(index)] = documents
     if loops := sorted(tally.redirect_loops):
         print(
             f"warning: the redirects of {len(loops)} titles go round in a loop, so links to them "
