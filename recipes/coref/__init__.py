@@ -1,0 +1,1 @@
+"""Builds the training data of the bundled resolver: `python -m recipes.coref`."""
