@@ -8,11 +8,14 @@ INVISIBLE = (
     r"\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u180e\u200b-\u200f\u202a-\u202e"
     r"\u2060-\u206f\ufeff\ufffd"
 )
-_BLANK = re.compile(rf"[\s{INVISIBLE}]")
+LINE_END_HYPHEN = r"[-\u2010\xad][ \t]*[\r\n][\s>]*"
+"""With the line break after it, and the marks of a quoted e-mail."""
+_BLANK = re.compile(rf"(?<=\w\w){LINE_END_HYPHEN}(?=\w\w)|[\s{INVISIBLE}]")
 _CONTENT = re.compile(rf"[^\s{INVISIBLE}](.*[^\s{INVISIBLE}])?", re.DOTALL)
 
 
 def without_blanks(text: str) -> str:
+    """Also joins a word that is hyphenated at a line's end."""
     return _BLANK.sub("", text)
 
 

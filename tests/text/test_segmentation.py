@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from erica_plugins.errors import InputError
 from erica_plugins.text.blanks import trimmed, without_blanks
+from erica_plugins.text.marks import without_marks
 from erica_plugins.text.segmentation import MAX_CHARACTERS, from_text, from_tokens
 
 
@@ -64,12 +65,14 @@ def test_limits_are_stated():
 
 @given(
     st.text(
-        st.sampled_from("ab Z.'\n\r\t\u200b\u00ad\u00a0\x00é🎉(-") | st.characters(codec="utf-8")
+        st.sampled_from("ab Z.'\n\r\t\u200b\u00ad\u00a0\x00é🎉(->[1]")
+        | st.characters(codec="utf-8")
     )
 )
 def test_words_cover_every_visible_character_in_order(text):
     document = from_text(text)
-    assert without_blanks("".join(document.word_texts())) == without_blanks(text)
+    kept = "".join(map(without_blanks, document.word_texts()))
+    assert kept.replace("-", "") == without_blanks(without_marks(text)).replace("-", "")
     assert all(a.end <= b.start for a, b in pairwise(document.words))
     for word in document.words:
         sentence = document.sentences[document.sentence_index(word)]
