@@ -1,6 +1,6 @@
 """The `labelled` key of our JSON: which of a document's labels are complete."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -24,6 +24,7 @@ class LabelledRecord(Record):
     pairs: list[Annotated[list[int], Field(min_length=2, max_length=2)]] | None = None
     exceptions: list[_Triple] = Field(default_factory=list, alias="except")
     grouping: bool = True
+    coreference: list[Literal["names"]] | None = None
 
     def checked(self, entities: int) -> Labelled:
         for index, pair in enumerate(self.pairs or ()):
@@ -37,6 +38,7 @@ class LabelledRecord(Record):
             None if self.pairs is None else frozenset((head, tail) for head, tail in self.pairs),
             frozenset((triple.head, triple.tail, triple.relation) for triple in self.exceptions),
             self.grouping,
+            None if self.coreference is None else tuple(self.coreference),
         )
 
 
@@ -46,6 +48,7 @@ def labelled_json(labelled: Labelled) -> dict[str, Any]:
         "types": labelled.types,
         "relations": labelled.relations,
         "pairs": pairs,
+        "coreference": labelled.coreference,
     }
     return {key: sorted(part) for key, part in parts.items() if part is not None} | {
         "except": [

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any
 
@@ -34,7 +34,7 @@ class Part(FromParams):
     weight: float = 1.0
     start: float = 0.0
     reader: DatasetReader | None = None
-    changes: list[DocumentChange] = field(default_factory=list)
+    changes: list[DocumentChange] | None = None
 
     def __post_init__(self) -> None:
         if min(self.weight, self.start) < 0:
