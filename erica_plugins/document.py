@@ -1,7 +1,8 @@
 """The plain data that every format is read into and every result is written from."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -46,6 +47,11 @@ class Entity:
     def name_mentions(self) -> tuple[Mention, ...]:
         return tuple(mention for mention in self.mentions if mention not in self.references)
 
+    def with_references(self, added: Iterable[Mention]) -> "Entity":
+        new = set(added).difference(self.mentions)
+        mentions = tuple(sorted({*self.mentions, *new})) if new else self.mentions
+        return replace(self, mentions=mentions, references=self.references | new)
+
 
 @dataclass(frozen=True, slots=True)
 class Relation:
@@ -75,6 +81,13 @@ class Labelled:
     """Whether the mentions of one thing are one entity."""
     coreference: tuple[str, ...] | None = None
     """The kinds of mention whose links are all marked."""
+
+    def covers(self, head: int, tail: int, relation: str) -> bool:
+        return (
+            (self.relations is None or relation in self.relations)
+            and (self.pairs is None or (head, tail) in self.pairs)
+            and (head, tail, relation) not in self.exceptions
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +134,15 @@ class Document:
     def entity_ranges(self) -> list[list[WordRange]]:
         """For each entity, the words of each of its mentions."""
         return [[self.word_range(m) for m in entity.mentions] for entity in self.entities or ()]
+
+    def without_references(self) -> "Document":
+        if not any(entity.references for entity in self.entities or ()):
+            return self
+        entities = (
+            replace(entity, mentions=entity.name_mentions(), scores=(), references=frozenset())
+            for entity in self.entities or ()
+        )
+        return replace(self, entities=tuple(entities))
 
     def _repr_html_(self) -> str:
         from erica_plugins.export.html import notebook_view

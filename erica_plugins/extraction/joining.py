@@ -39,8 +39,7 @@ def with_references(document: Document, clusters: Sequence[Entity]) -> Document:
                 for m in references
                 if winner not in map(owners.get, range(*document.word_range(m)))
             ]
-            mentions = tuple(sorted({*entities[winner].mentions, *added}))
-            entities[winner] = replace(entities[winner], mentions=mentions)
+            entities[winner] = entities[winner].with_references(added)
     return replace(document, entities=tuple(entities))
 
 

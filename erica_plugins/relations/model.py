@@ -1,7 +1,9 @@
 """Mentions, entities and relations from one pass of the encoder."""
 
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,15 +14,18 @@ from allennlp.models import Model
 from overrides import overrides
 from torch import Tensor, nn
 
-from erica_plugins.document import Document, Relation
+from erica_plugins.document import Document, Labelled, Relation
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.pooling import EntityPooler
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.formats.document_json import to_json
 from erica_plugins.modeling.field import ENTITY_TYPES, labels_of, relation_names
+from erica_plugins.modeling.warm_start import allowing_new_weights
+from erica_plugins.relations.entities.found import as_found
 from erica_plugins.relations.entities.grouping import MentionGrouper
 from erica_plugins.relations.entities.mentions import MentionFinder
 from erica_plugins.relations.evaluation.calibration import Calibration
+from erica_plugins.relations.evaluation.matching import with_gold_references
 from erica_plugins.relations.evaluation.metrics import RelationMetrics, TrainingFacts
 from erica_plugins.relations.pairs.classifiers import BilinearClassifier, PairClassifier
 from erica_plugins.relations.pairs.losses import RelationLoss
@@ -38,6 +43,11 @@ class RelationExtractor(PairModel):
     - `entity_loss_weight`: the weight of finding and grouping mentions, beside relations.
     - `pretrained_file`: an archive of this model to go on from. AllenNLP drops this key when it
       loads the result, so the new archive does not need the old.
+    - `allow_new_weights`: that archive may lack parts, or pair features at the end of the list.
+    - `found_share`: the share of training documents whose pairs are of the mentions that the
+      model finds. Documents whose entities are incomplete always are.
+    - `reads_references`: it was trained with pronouns and descriptions among the mentions, so
+      `extract` gives it the resolver's.
     """
 
     default_predictor = "relations"
@@ -57,6 +67,9 @@ class RelationExtractor(PairModel):
         entity_loss_weight: float = 1.0,
         pretrained_file: str | None = None,
         calibration: Lazy[Calibration] | None = None,
+        allow_new_weights: bool = False,
+        found_share: float = 0.0,
+        reads_references: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -71,25 +84,26 @@ class RelationExtractor(PairModel):
             [calibration.construct() for _ in range(2)] if calibration else []
         )
         self._entity_loss_weight = entity_loss_weight
+        self._found_share = found_share
+        self.reads_references = reads_references
         self.register_buffer("threshold", torch.tensor(0.5))
         self.tunes_threshold = False
+        self.tunes_on_raw_text = False
         self.training_facts = TrainingFacts()
         self._metrics = RelationMetrics()
         if pretrained_file:
-            self.start_from(pretrained_file)
+            with allowing_new_weights(self, allow_new_weights):
+                self.start_from(pretrained_file)
 
     @overrides(check_signature=False)
     def forward(self, documents: list[Document]) -> dict[str, Any]:
         if any(document.relations is None for document in documents):
             return {"predictions": [to_json(document) for document in self.annotate(documents)]}
         loss, predictions = self.zero_loss(), []
-        for document, vectors in zip(documents, self.encoder.encode(documents), strict=True):
+        for document, vectors in zip(documents, self.encode(documents), strict=True):
             loss = loss + self._document_loss(document, vectors)
             if self.training:
-                sure = [
-                    r for r in document.relations or () if r.score is None or not self.soft_labels
-                ]
-                self.training_facts.add(replace(document, relations=tuple(sure)))
+                self._remember(document)
             else:
                 predictions.append(self._evaluate(document, vectors))
         entities = sum(len(document.entities or ()) for document in documents)
@@ -108,7 +122,7 @@ class RelationExtractor(PairModel):
         `revise` may change a document's entities before its relations are scored.
         """
         cut = float(self.threshold) if threshold is None else threshold
-        encoded = zip(documents, self.encoder.encode(documents), strict=True)
+        encoded = zip(documents, self.encode(documents), strict=True)
         return [
             self.annotate_encoded(document, vectors, cut, revise=revise)
             for document, vectors in encoded
@@ -130,16 +144,32 @@ class RelationExtractor(PairModel):
 
     def _tune(self) -> None:
         """Until here, the validation's scores are raw."""
-        best = self._metrics.best_threshold(LOWEST_TUNED_THRESHOLD)
+        finds_entities = self.tunes_on_raw_text
+        best = self._metrics.best_threshold(LOWEST_TUNED_THRESHOLD, not finds_entities)
         if self.calibrations:
-            given, found = self.calibrations
-            self._metrics.calibrate(given, found)
-            best = best and given(np.array(best)).item()
+            self._metrics.calibrate(*self.calibrations)
+            best = best and self.calibrations[finds_entities](np.array(best)).item()
         if best:
             self.threshold.fill_(best)
 
+    def _remember(self, document: Document) -> None:
+        sure = (r for r in document.relations or () if r.score is None or not self.soft_labels)
+        self.training_facts.add(replace(document, relations=tuple(sure)))
+        if self.signatures:
+            self.signatures.count(document)
+
     def _document_loss(self, document: Document, vectors: DocumentVectors) -> Tensor:
-        loss = self.relation_loss(document, vectors)
+        loss = vectors.pieces.new_zeros(())
+        labelled = document.labelled or Labelled()
+        if document.relations or labelled.relations != frozenset():
+            paired = document
+            wants_found = (
+                self.training and self._found_share and random.random() < self._found_share
+            )
+            if wants_found or labelled.types is not None:
+                with torch.no_grad():
+                    paired = as_found(document, self.mention_finder.find(document, vectors))
+            loss = self.relation_loss(paired, vectors)
         if self._entity_loss_weight:
             for part in (self.mention_finder, self.mention_grouper):
                 loss = loss + self._entity_loss_weight * part.loss(document, vectors)
@@ -149,8 +179,14 @@ class RelationExtractor(PairModel):
         raw = self.tunes_threshold
         cut = LOWEST_TUNED_THRESHOLD if raw else float(self.threshold)
         given = self.annotate_encoded(gold, vectors, cut, raw)
-        found = self.annotate_encoded(replace(gold, entities=None), vectors, cut, raw)
-        self._metrics(gold, given, found, self.training_facts)
+        found = self.annotate_encoded(
+            replace(gold, entities=None),
+            vectors,
+            cut,
+            raw,
+            partial(with_gold_references, gold=gold),
+        )
+        self._metrics(gold, given, found.without_references(), self.training_facts)
         return to_json(given)
 
     def annotate_encoded(

@@ -55,10 +55,10 @@ def test_distances_are_between_the_closest_mentions():
 
 
 @given(st.lists(st.lists(st.integers(0, 1998), min_size=1, max_size=3), max_size=8))
-def test_each_nearby_pair_is_in_one_bounded_neighbourhood_with_both_its_entities(starts):
+def test_each_nearby_pair_is_in_a_bounded_neighbourhood_with_both_its_entities(starts):
     found, ranges = places([20] * 100, [[(start, start + 2) for start in own] for own in starts])
     pairs = [[p.members[head], p.members[tail]] for p in found for head, tail in p.pairs.tolist()]
-    assert sorted(pairs) == nearby_pairs(ranges, 256).tolist()
+    assert sorted(map(list, set(map(tuple, pairs)))) == nearby_pairs(ranges, 256).tolist()
     for place in found:
         assert place.occurs_in.any(1).all() and place.word_offsets.shape[1] <= 900
 

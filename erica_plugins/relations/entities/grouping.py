@@ -7,7 +7,7 @@ import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
 
-from erica_plugins.document import Document, Entity, Mention
+from erica_plugins.document import Document, Entity, Labelled, Mention
 from erica_plugins.encoding.pooling import MeanPooler
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.modeling.antecedents import antecedent_loss, clusters_from_links
@@ -41,10 +41,10 @@ class MentionGrouper(nn.Module, FromParams):
         owners = {
             TypedMention(words, entity.type or UNTYPED): index
             for index, entity in enumerate(document.entities or ())
-            for words in map(document.word_range, entity.mentions)
+            for words in map(document.word_range, entity.name_mentions())
         }
         names = gather_names(document, owners)
-        if not names:
+        if len(names) < 2 or not (document.labelled or Labelled()).grouping:
             return vectors.pieces.new_zeros(())
         candidates, scores = self._score(names, vectors)
         owner = candidates.new_tensor([owners[TypedMention(n.mentions[0], n.type)] for n in names])
@@ -86,7 +86,7 @@ class MentionGrouper(nn.Module, FromParams):
             )
             parts.append(self.output(hidden.relu())[:, 0])
         scores = pooled.new_full(candidates.shape, -torch.inf)
-        return candidates, scores.masked_scatter(candidates >= 0, torch.cat(parts))
+        return candidates, scores.masked_scatter(candidates >= 0, torch.cat(parts).to(scores.dtype))
 
 
 def _entity(document: Document, names: Sequence[Name]) -> Entity:

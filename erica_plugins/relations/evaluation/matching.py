@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
-from erica_plugins.document import Entity, Mention
+from erica_plugins.document import Document, Entity, Mention
 
 
 def match_by_mention(found: Sequence[Entity], gold: Sequence[Entity]) -> list[int | None]:
@@ -18,5 +19,15 @@ def match_by_mention(found: Sequence[Entity], gold: Sequence[Entity]) -> list[in
 
 def match_exactly(found: Sequence[Entity], gold: Sequence[Entity]) -> list[int | None]:
     """For each found entity, the gold entity with the very same mention spans."""
-    indexes = {frozenset(entity.mentions): index for index, entity in enumerate(gold)}
+    indexes = {frozenset(entity.name_mentions()): index for index, entity in enumerate(gold)}
     return [indexes.get(frozenset(entity.mentions)) for entity in found]
+
+
+def with_gold_references(found: Document, gold: Document) -> Document:
+    """Gives found entities the labelled pronouns, which in `extract` come from the resolver."""
+    labelled = gold.entities or ()
+    entities = list(found.entities or ())
+    for index, match in enumerate(match_by_mention(entities, labelled)):
+        if match is not None:
+            entities[index] = entities[index].with_references(labelled[match].references)
+    return replace(found, entities=tuple(entities))

@@ -10,7 +10,7 @@ from allennlp.training.metrics import Metric
 from overrides import overrides
 from torch import Tensor, nn
 
-from erica_plugins.document import Document
+from erica_plugins.document import Document, Labelled
 from erica_plugins.modeling.field import UNTYPED
 from erica_plugins.modeling.ratios import ratio
 from erica_plugins.parallel.distributed import from_all_processes
@@ -94,9 +94,9 @@ class RelationMetrics(Metric):
             for name, parts in rows.items():
                 self._rows[name] += parts
 
-    def best_threshold(self, floor: float) -> float | None:
+    def best_threshold(self, floor: float, entities_given: bool = True) -> float | None:
         """`None` if no prediction was correct, since every threshold then gives F1 0."""
-        scores, correct, *_ = self._table("given").T
+        scores, correct = self.outcomes(entities_given).T
         if not correct.any():
             return None
         return best_threshold(scores, correct, self._counts["facts"], floor)
@@ -131,7 +131,11 @@ class RelationMetrics(Metric):
         gold: Document,
         training: TrainingFacts,
     ) -> None:
-        """A gold fact is credited once, to its highest score. Predictions come highest first."""
+        """A gold fact is credited once, to its highest score. Predictions come highest first.
+
+        A prediction of which incomplete labels say nothing is left out.
+        """
+        labelled = gold.labelled or Labelled()
         missing = gold_evidence(gold)
         rows = []
         for relation in predicted.relations or ():
@@ -142,7 +146,9 @@ class RelationMetrics(Metric):
                 wanted = missing.pop(fact)
                 sentences = len(shown), len(wanted), len(shown & wanted)
                 rows.append((relation.score, True, training.holds(gold, fact), *sentences))
-            else:
+            elif labelled.covers(
+                -1 if head is None else head, -1 if tail is None else tail, relation.relation
+            ):
                 rows.append((relation.score, False, False, len(shown), 0, 0))
         self._rows[name].append(np.array(rows, dtype=float).reshape(-1, _COLUMNS))
 
@@ -165,8 +171,8 @@ class RelationMetrics(Metric):
 
 
 def _typed_mentions(document: Document) -> set[Any]:
-    return {(m, e.type or UNTYPED) for e in document.entities or () for m in e.mentions}
+    return {(m, e.type or UNTYPED) for e in document.entities or () for m in e.name_mentions()}
 
 
 def _mention_sets(document: Document) -> set[Iterable[Any]]:
-    return {frozenset(entity.mentions) for entity in document.entities or ()}
+    return {frozenset(entity.name_mentions()) for entity in document.entities or ()}

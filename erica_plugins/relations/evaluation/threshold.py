@@ -11,7 +11,12 @@ class TuneThreshold(TrainerCallback):
     """Each validation sets the threshold that is saved with that epoch's weights.
 
     `evaluate` and `evaluate_on_test` run without it, so test data never chooses a threshold.
+    With `on_raw_text` the threshold suits the entities that the model finds, not the given ones.
     """
+
+    def __init__(self, serialization_dir: str, on_raw_text: bool = False) -> None:
+        super().__init__(serialization_dir)
+        self._on_raw_text = on_raw_text
 
     @overrides
     def on_start(
@@ -19,6 +24,7 @@ class TuneThreshold(TrainerCallback):
     ) -> None:
         super().on_start(trainer, is_primary, **kwargs)
         trainer.model.tunes_threshold = True  # type: ignore[assignment]
+        trainer.model.tunes_on_raw_text = self._on_raw_text  # type: ignore[assignment]
 
     @overrides(check_signature=False)
     def on_end(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:

@@ -45,8 +45,7 @@ class EntityTypes(PairFeature):
 
     @overrides
     def forward(self, place: Neighbourhood, pairs: Tensor) -> Described:
-        entities = place.document.entities or ()
-        types = pairs.new_tensor([self._numbers.get(entities[n].type, 0) for n in place.members])
+        types = pairs.new_tensor([self._numbers.get(name, 0) for name in place.types])
         if self.training:
             types = types * (torch.rand_like(types, dtype=torch.float) >= self._dropout)
         return Described(self.embedding(types[pairs]).flatten(1))

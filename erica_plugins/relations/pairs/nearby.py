@@ -21,13 +21,8 @@ def pairs_and_places(entities: EntityRanges, max_distance: int) -> tuple[np.ndar
     """`nearby_pairs`, and for each the first word at which its entities come that close."""
     mentions = sorted({(m.start, index) for index, ranges in enumerate(entities) for m in ranges})
     starts, owners = np.array(mentions, dtype=np.int64).reshape(-1, 2).T
-    reach = np.searchsorted(starts, starts + max_distance, side="right")
-    counts = reach - np.arange(len(starts)) - 1
-    if counts.sum() > MAX_MENTION_PAIRS:
-        raise InputError(
-            f"entities: {counts.sum():,} pairs of mentions lie within {max_distance} words of "
-            f"each other, and the limit is {MAX_MENTION_PAIRS:,}"
-        )
+    counts = later_in_reach(starts, max_distance)
+    reach = counts + np.arange(len(starts)) + 1
     earlier = np.repeat(owners, counts)
     later = owners[np.arange(counts.sum()) + np.repeat(reach - counts.cumsum(), counts)]
     size = len(entities)
@@ -39,6 +34,19 @@ def pairs_and_places(entities: EntityRanges, max_distance: int) -> tuple[np.ndar
     order = np.lexsort(pairs.T[::-1])
     order = order[pairs[order, 0] != pairs[order, 1]]
     return pairs[order], places[order]
+
+
+def later_in_reach(starts: np.ndarray, max_distance: int) -> np.ndarray:
+    """For each mention, how many later ones start within `max_distance`. Too many are refused."""
+    counts = (
+        np.searchsorted(starts, starts + max_distance, side="right") - np.arange(len(starts)) - 1
+    )
+    if counts.sum() > MAX_MENTION_PAIRS:
+        raise InputError(
+            f"entities: {counts.sum():,} pairs of mentions lie within {max_distance} words of "
+            f"each other, and the limit is {MAX_MENTION_PAIRS:,}"
+        )
+    return counts
 
 
 def evidence(head_sentences: Sequence[int], tail_sentences: Sequence[int]) -> tuple[int, ...]:

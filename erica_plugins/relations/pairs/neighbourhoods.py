@@ -1,6 +1,6 @@
 """Pairs of entities with the stretch of text around them, so that cost stays linear in length."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from erica_plugins.document import Document, WordRange
-from erica_plugins.encoding.pooling import EntityRanges
+from erica_plugins.encoding.pooling import EntityPooler, EntityRanges
 from erica_plugins.encoding.vectors import DocumentVectors
-from erica_plugins.relations.pairs.nearby import pairs_and_places
+from erica_plugins.relations.pairs.nearby import later_in_reach, pairs_and_places
 
 _BLOCK_WORDS = 512
 _MARGIN_WORDS = 64
@@ -46,9 +46,14 @@ class Neighbourhood:
         return self.vectors.words[slice(*self.extent)]
 
     @cached_property
+    def types(self) -> list[str | None]:
+        entities = self.document.entities or ()
+        return [entities[number].type for number in self.members]
+
+    @cached_property
     def sentences(self) -> Tensor:
         """Each word's sentence, counted from the first word's. Shape: (words,)"""
-        return self._tensor(self.word_sentences - self.word_sentences[0])
+        return self.tensor(self.word_sentences - self.word_sentences[0])
 
     @cached_property
     def occurs_in(self) -> Tensor:
@@ -56,14 +61,14 @@ class Neighbourhood:
         sentences = self.word_sentences - self.word_sentences[0]
         table = np.zeros((len(self.members), sentences[-1] + 1), dtype=bool)
         table[self.mentions[:, 0], sentences[self.mentions[:, 1]]] = True
-        return self._tensor(table)
+        return self.tensor(table)
 
     @cached_property
     def word_offsets(self) -> Tensor:
         """How far each word is from each entity's nearest mention. Shape: (entities, words)"""
         _, firsts, lasts = self.mentions.T[:, :, None]
         words = np.arange(len(self.word_sentences))
-        return self._tensor(_bucket(self._nearest(words - words.clip(firsts, lasts))))
+        return self.tensor(offset_buckets(self._nearest(words - words.clip(firsts, lasts))))
 
     @cached_property
     def pair_offsets(self) -> Tensor:
@@ -71,14 +76,14 @@ class Neighbourhood:
         _, firsts, lasts = self.mentions.T
         after, before = firsts - lasts[:, None], lasts - firsts[:, None]
         offsets = after.clip(min=0) + before.clip(max=0)
-        return self._tensor(_bucket(self._nearest(self._nearest(offsets).T).T))
+        return self.tensor(offset_buckets(self._nearest(self._nearest(offsets).T).T))
 
     @cached_property
     def sentence_gaps(self) -> Tensor:
         """Shape: (entities, entities)"""
         sentences = self.word_sentences[self.mentions[:, 1]]
         gaps = self._nearest(self._nearest(sentences - sentences[:, None]).T)
-        return self._tensor(np.abs(gaps).clip(max=SENTENCE_GAPS - 1))
+        return self.tensor(np.abs(gaps).clip(max=SENTENCE_GAPS - 1))
 
     def _nearest(self, offsets: np.ndarray) -> np.ndarray:
         """From a row for each mention to a row for each entity, with the offsets closest to 0."""
@@ -87,7 +92,7 @@ class Neighbourhood:
         least = np.minimum.reduceat(2 * np.abs(offsets) + (offsets < 0), starts)
         return (least >> 1) * (1 - 2 * (least & 1))
 
-    def _tensor(self, array: np.ndarray) -> Tensor:
+    def tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(np.ascontiguousarray(array)).to(self.entities.device)
 
 
@@ -95,37 +100,64 @@ def neighbourhoods(
     document: Document,
     vectors: DocumentVectors,
     ranges: EntityRanges,
-    entities: Tensor,
+    entities: Tensor | EntityPooler,
     max_distance: int,
+    passages: Sequence[WordRange] | None = None,
 ) -> Iterator[Neighbourhood]:
-    """Each pair is in one: that of the block of words in which its entities first come close."""
-    pairs, places = pairs_and_places(ranges, max_distance)
-    if not len(pairs):
-        return
-    mentions = np.array([(n, m.start, m.end - 1) for n, own in enumerate(ranges) for m in own])
+    """A pair is in that of each block of words in which its entities come close.
+
+    `entities` has their vectors, or pools those from each neighbourhood's own mentions.
+    """
+    rows = [(n, m.start, m.end - 1) for n, own in enumerate(ranges) for m in own]
+    mentions = np.array(rows, dtype=np.int64).reshape(-1, 3)
     mentions = mentions[mentions[:, 1].argsort(kind="stable")]
+    starts = np.ascontiguousarray(mentions[:, 1])
+    later_in_reach(starts, max_distance)
     word_starts = [word.start for word in document.words]
     sentences = np.searchsorted([s.start for s in document.sentences], word_starts, "right") - 1
-    order = np.argsort(places // _BLOCK_WORDS, kind="stable")
-    blocks, firsts = np.unique(places[order] // _BLOCK_WORDS, return_index=True)
-    for block, rows in zip(blocks.tolist(), np.split(order, firsts[1:]), strict=True):
-        start = max(0, block * _BLOCK_WORDS - _MARGIN_WORDS)
-        end = min(len(word_starts), (block + 1) * _BLOCK_WORDS + max_distance + _MARGIN_WORDS)
-        members, local_pairs = np.unique(pairs[rows], return_inverse=True)
-        near = mentions[slice(*np.searchsorted(mentions[:, 1], [start, end]))]
+    for block, extent in _blocks(passages or [WordRange(0, len(word_starts))], max_distance):
+        near = mentions[slice(*np.searchsorted(starts, extent))]
+        present, own = _by_entity(near[near[:, 1] >= block.start])
+        pairs, places = pairs_and_places(own, max_distance)
+        members, pairs = np.unique(present[pairs[places < block.end]], return_inverse=True)
+        if not len(members):
+            continue
         near = near[np.isin(near[:, 0], members)]
         near = near[near[:, 0].argsort(kind="stable")]
+        words = (near[:, 1:] - extent.start).clip(max=extent.end - extent.start - 1)
+        device = vectors.pieces.device
         yield Neighbourhood(
             document,
             vectors,
-            WordRange(start, end),
+            extent,
             members.tolist(),
-            entities[torch.from_numpy(members).to(entities.device)],
-            torch.from_numpy(local_pairs.reshape(-1, 2)).to(entities.device),
-            np.column_stack([np.searchsorted(members, near[:, 0]), near[:, 1:] - start]),
-            sentences[start:end],
+            entities[torch.from_numpy(members).to(device)]
+            if isinstance(entities, Tensor)
+            else entities(vectors, _by_entity(near)[1]),
+            torch.from_numpy(pairs.reshape(-1, 2)).to(device),
+            np.column_stack([np.searchsorted(members, near[:, 0]), words]),
+            sentences[slice(*extent)],
         )
 
 
-def _bucket(offsets: np.ndarray) -> np.ndarray:
+def _blocks(
+    passages: Sequence[WordRange], max_distance: int
+) -> Iterator[tuple[WordRange, WordRange]]:
+    """Each block of words, and the extent of its neighbourhood."""
+    for first, last in passages:
+        for start in range(first, last, _BLOCK_WORDS):
+            end = start + _BLOCK_WORDS
+            wider = max(first, start - _MARGIN_WORDS), min(last, end + max_distance + _MARGIN_WORDS)
+            yield WordRange(start, end), WordRange(*wider)
+
+
+def _by_entity(mentions: np.ndarray) -> tuple[np.ndarray, list[list[WordRange]]]:
+    """The entities that rows of entity, first word and last word hold, and the words of each."""
+    ranges: dict[int, list[WordRange]] = {}
+    for entity, first, last in mentions.tolist():
+        ranges.setdefault(entity, []).append(WordRange(first, last + 1))
+    return np.array(list(ranges), dtype=np.int64), list(ranges.values())
+
+
+def offset_buckets(offsets: np.ndarray) -> np.ndarray:
     return _BUCKETS[offsets.clip(-_FAR, _FAR) + _FAR]

@@ -1,6 +1,5 @@
 """From a document's entities to its relations, and the loss of that."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -25,6 +24,12 @@ from erica_plugins.relations.pairs.nearby import evidence as mentioning_sentence
 from erica_plugins.relations.pairs.neighbourhoods import Neighbourhood, neighbourhoods
 from erica_plugins.relations.pairs.pruning import PairPruner
 from erica_plugins.relations.pairs.rules import RelationRules
+from erica_plugins.relations.pairs.signatures import TypeSignatures
+from erica_plugins.relations.pairs.targets import pair_targets
+from erica_plugins.relations.passages import Passages
+
+# A relation with this logit and no label adds nothing to a loss.
+_MASKED_LOGIT = -1e4
 
 
 class PairModel(DocumentModel):
@@ -34,6 +39,7 @@ class PairModel(DocumentModel):
     - `pairs_per_slice`: how many pairs are scored at once. It changes memory, not results.
     - `evidence`: without it, a pair's evidence is the sentences that mention its entities.
     - `soft_labels`: a training relation that has a `score` counts only that much.
+    - `passages`: by default a document is one.
     """
 
     def __init__(
@@ -50,6 +56,8 @@ class PairModel(DocumentModel):
         evidence: EvidenceFinder | None = None,
         rules: Lazy[RelationRules] | None = None,
         soft_labels: bool = False,
+        passages: Passages | None = None,
+        signatures: Lazy[TypeSignatures] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, encoder, **kwargs)
@@ -73,72 +81,94 @@ class PairModel(DocumentModel):
         self.evidence = evidence
         self.pruner = pruner.construct(input_dim=size) if pruner else None
         self.rules = rules.construct(labels=self._labels) if rules else None
+        self.signatures = (
+            signatures.construct(labels=self._labels, types=types) if signatures else None
+        )
+        self.passages = passages or Passages()
         self.max_distance = max_distance
         self.pairs_per_slice = pairs_per_slice
         self.soft_labels = soft_labels
 
+    def encode(self, documents: Sequence[Document]) -> list[DocumentVectors]:
+        return self.passages.encode(self.encoder, documents)
+
     def relation_loss(self, document: Document, vectors: DocumentVectors) -> Tensor:
-        index = self.vocab.get_token_to_index_vocabulary(RELATIONS)
-        labelled = defaultdict(list)
-        for relation in document.relations or ():
-            if relation.relation in index:
-                labelled[relation.head, relation.tail].append(relation)
-        loss = vectors.pieces.new_zeros(())
-        for place, pairs in self._slices(document, vectors, prune=False):
-            logits, attention = self._classify(place, pairs)
-            gold = torch.zeros(len(pairs), len(index))
-            shown: defaultdict[int, set[int]] = defaultdict(set)
-            for row, pair in enumerate(_in_document(place, pairs)):
-                for relation in labelled.get(pair, ()):
-                    score = relation.score if self.soft_labels else None
-                    gold[row, index[relation.relation]] = 1 if score is None else score
-                    if relation.evidence:
-                        shown[row].update(relation.evidence)
-            gold = gold.clamp(0, 1).to(logits.device)
-            loss = loss + self.loss(logits, gold if self.soft_labels else gold.bool())
-            if self.pruner:
-                loss = loss + self.pruner.loss(place, pairs, gold.amax(1))
+        slices = list(self._slices(document, vectors, prune=False))
+        if not slices:
+            return vectors.pieces.new_zeros(())
+        parts, attentions = zip(*(self._classify(*part) for part in slices), strict=True)
+        logits = torch.cat(parts).float()
+        targets = pair_targets(
+            document,
+            [pair for part in slices for pair in _in_document(*part)],
+            logits.detach().cpu().numpy(),
+            self.vocab.get_token_to_index_vocabulary(RELATIONS),
+            self.soft_labels,
+        )
+        gold, known = (torch.from_numpy(table).to(logits.device) for table in targets[:2])
+        unknown = nn.functional.pad(~known, (0, self.loss.extra_logits))
+        masked = logits.masked_fill(unknown, _MASKED_LOGIT)
+        loss = self.loss(masked, gold if self.soft_labels else gold.bool())
+        related, first = gold.amax(1), 0
+        is_settled = known.all(1) | (related > 0)
+        for (place, pairs), attention in zip(slices, attentions, strict=True):
+            own, first = slice(first, first + len(pairs)), first + len(pairs)
+            if self.pruner and (settled := is_settled[own]).any():
+                loss = loss + self.pruner.loss(place, pairs[settled], related[own][settled])
+            shown = {
+                n - own.start: s for n, s in targets.evidence.items() if own.start <= n < own.stop
+            }
             if self.evidence and (rows := list(shown)):
                 wanted = list(shown.values())
                 loss = loss + self.evidence.loss(place, pairs[rows], attention[rows], wanted)
         return loss
 
     def relations(self, document: Document, vectors: DocumentVectors, cut: float) -> list[Relation]:
-        """Those that score `cut` or more, unnamed and in no order."""
-        found = []
+        """Those that score `cut` or more, unnamed and in no order. Each has its best place."""
+        best: dict[tuple[int, int, str], Relation] = {}
         for place, pairs in self._slices(document, vectors, prune=True):
-            logits, attention = self._classify(place, pairs)
-            scores = self.loss.scores(logits)
-            rows, columns = (scores >= cut).nonzero(as_tuple=True)
-            shown: list[list[int]] = [[]] * len(rows)
-            if self.evidence and len(rows):
-                shown = self.evidence(place, pairs[rows], attention[rows])
-            found += [
-                Relation(*pair, self._labels[column], None, score, tuple(sentences))
-                for pair, column, score, sentences in zip(
-                    _in_document(place, pairs[rows]),
-                    columns.tolist(),
-                    scores[rows, columns].tolist(),
-                    shown,
-                    strict=True,
-                )
-            ]
+            for triple in self._triples(place, pairs, cut):
+                key = triple.head, triple.tail, triple.relation
+                if key not in best or (triple.score or 0) > (best[key].score or 0):
+                    best[key] = triple
+        found = list(best.values())
         if not self.evidence:
             found = _with_mentioning_sentences(document, found)
         return [r for r in self.rules(found) if r.score >= cut] if self.rules else found
+
+    def _triples(self, place: Neighbourhood, pairs: Tensor, cut: float) -> Iterator[Relation]:
+        logits, attention = self._classify(place, pairs)
+        scores = self.loss.scores(logits.float())
+        kept = scores >= cut
+        if self.signatures:
+            kept &= self.signatures(place.types, pairs)
+        rows, columns = kept.nonzero(as_tuple=True)
+        shown: list[list[int]] = [[]] * len(rows)
+        if self.evidence and len(rows):
+            shown = self.evidence(place, pairs[rows], attention[rows])
+        for pair, column, score, sentences in zip(
+            _in_document(place, pairs[rows]),
+            columns.tolist(),
+            scores[rows, columns].tolist(),
+            shown,
+            strict=True,
+        ):
+            yield Relation(*pair, self._labels[column], None, score, tuple(sentences))
 
     def _slices(
         self, document: Document, vectors: DocumentVectors, prune: bool
     ) -> Iterator[tuple[Neighbourhood, Tensor]]:
         if len(ranges := document.entity_ranges()) < 2:
             return
+        entities: Tensor | EntityPooler = self.pooler
         if self.pooler.needs_markers:
             # Markers need the mentions first, so they cost a second pass.
             pieces = self.encoder.to_pieces(document.word_texts())
             (entities,) = self.pool(self.pooler, [pieces], [ranges])
-        else:
-            entities = self.pooler(vectors, ranges)
-        for place in neighbourhoods(document, vectors, ranges, entities, self.max_distance):
+        passages = self.passages(document)
+        for place in neighbourhoods(
+            document, vectors, ranges, entities, self.max_distance, passages
+        ):
             for pairs in place.pairs.split(self.pairs_per_slice):
                 kept = self.pruner.kept(place, pairs) if prune and self.pruner else pairs
                 if len(kept):
