@@ -67,7 +67,7 @@ class Extractor:
         threshold = self._settings.threshold
         if self._resolver is None:
             return self._model.annotate(documents, threshold)
-        if self._settings.feed_coref:
+        if self._settings.feed_coref or self._model.reads_references:
             return self._model.annotate(documents, threshold, self._with_references)
         found = self._model.annotate(documents, threshold)
         return [with_wider_evidence(self._with_references(plain), plain) for plain in found]
