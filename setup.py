@@ -15,7 +15,13 @@ setup(
     packages=find_packages(include=["erica_plugins*"]) + find_packages(str(upstream)),
     package_dir={name: f"{upstream.name}/{name}" for name in PACKAGES},
     package_data={
-        "erica_plugins": ["py.typed", "pretrained/*.tar.gz", "pretrained/*.md", "export/view/*"],
+        "erica_plugins": [
+            "py.typed",
+            "pretrained/*.tar.gz",
+            "pretrained/*.md",
+            "export/view/*",
+            "text/*.tsv",
+        ],
         **{name: ["py.typed", "LICENSE", "NOTICE"] for name in PACKAGES},
     },
 )

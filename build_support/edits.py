@@ -162,31 +162,37 @@ _SAFE_ARCHIVES = [
     ),
     Edit(
         "nn/util.py",
-        "map_location=device_mapping(cuda_device))",
-        "map_location=device_mapping(cuda_device), weights_only=True)",
-        "weights are never unpickled as code",
+        "    state = torch.load(path, map_location=device_mapping(cuda_device))",
+        "    from erica_plugins.archives.weights import read_weights\n\n"
+        "    state = read_weights(path, device_mapping(cuda_device))",
+        "weights are checked, and never unpickled as code",
     ),
     *(
         Edit("models/archival.py", old, new, "archives are checked before they are used")
         for old, new in [
             (
                 "logger = logging.getLogger(__name__)\n",
-                "from erica_plugins import archives, files\n\n"
+                "from erica_plugins import errors, files\n"
+                "from erica_plugins.archives import packing\n\n"
                 "logger = logging.getLogger(__name__)\n",
             ),
             (
                 "resolved_archive_file = cached_path(archive_file)",
-                "resolved_archive_file = archives.locate(archive_file, cuda_device)",
+                "resolved_archive_file = packing.locate(archive_file, cuda_device)",
             ),
             (
                 'with tarfile.open(resolved_archive_file, "r:gz") as archive:\n'
                 "            archive.extractall(tempdir)",
-                "archives.extract(resolved_archive_file, tempdir)",
+                "packing.extract(resolved_archive_file, tempdir)",
             ),
             (
                 "        if weights_file:\n",
-                "        archives.check(serialization_dir, archive_file)\n\n"
+                "        packing.check(serialization_dir, archive_file)\n\n"
                 "        if weights_file:\n",
+            ),
+            (
+                "        model = _load_model(",
+                "        with errors.located(archive_file):\n            model = _load_model(",
             ),
         ]
     ),
@@ -202,7 +208,7 @@ _SAFE_ARCHIVES = [
             ("    version: str\n", "    version: str\n    erica_format: int = 0\n"),
             (
                 "return cls(version=VERSION)",
-                "from erica_plugins.archives import FORMAT_VERSION\n\n"
+                "from erica_plugins.archives.packing import FORMAT_VERSION\n\n"
                 "        return cls(version=VERSION, erica_format=FORMAT_VERSION)",
             ),
         ]
@@ -224,20 +230,40 @@ _WHOLE_FILES = [
         "the archive of an interrupted run has the same files as any other",
     ),
     *(
+        Edit(
+            "training/gradient_descent_trainer.py", old, new, "a full disk spares the best weights"
+        )
+        for old, new in [
+            (
+                "import torch\n",
+                "import torch\nfrom erica_plugins.archives.weights import write_weights\n",
+            ),
+            ("torch.save(", "write_weights("),
+        ]
+    ),
+    Edit(
+        "common/util.py",
+        '        with open(file_path, "w") as metrics_file:',
+        "        from erica_plugins.files import replacing\n\n"
+        '        with replacing(file_path) as draft, open(draft, "w") as metrics_file:',
+        "metrics are written whole or not at all",
+    ),
+    *(
         Edit("training/checkpointer.py", old, new, "--recover never finds half a checkpoint")
         for old, new in [
-            ("import torch\n", "import torch\nfrom erica_plugins.files import replacing\n"),
+            (
+                "import torch\n",
+                "import torch\nfrom erica_plugins.archives.weights import write_weights\n",
+            ),
             (
                 "if not os.path.isfile(model_state_path):\n"
                 "            torch.save(tcps.model_state, model_state_path)",
-                "with replacing(model_state_path) as draft:\n"
-                "            torch.save(tcps.model_state, draft)",
+                "write_weights(tcps.model_state, model_state_path)",
             ),
             (
                 "if not os.path.isfile(trainer_state_path):\n"
                 "            torch.save(tcps.trainer_state, trainer_state_path)",
-                "with replacing(trainer_state_path) as draft:\n"
-                "            torch.save(tcps.trainer_state, draft)",
+                "write_weights(tcps.trainer_state, trainer_state_path)",
             ),
             (
                 "if point_in_time is None:",
@@ -245,6 +271,17 @@ _WHOLE_FILES = [
                 "not os.path.isfile(self._training_state_path(*point_in_time)):",
             ),
         ]
+    ),
+]
+
+_DISTRIBUTED = [
+    Edit(
+        "commands/train.py",
+        "        mp.spawn(\n            _train_worker,\n            args=(\n",
+        "        from erica_plugins.parallel.distributed import run_worker\n\n"
+        "        mp.spawn(\n            run_worker,\n            args=(\n"
+        "                _train_worker,\n",
+        "a worker frees its model before it leaves the process group, and so cannot hang",
     ),
 ]
 
@@ -258,16 +295,11 @@ _COMMAND_LINE = [
     Edit(
         "__main__.py",
         "def run():\n",
-        "def run():\n    from erica_plugins.quick_help import answer_help\n\n"
-        "    if answer_help(sys.argv[1:]):\n        return\n",
-        "--help answers at once",
-    ),
-    Edit(
-        "__main__.py",
-        '    main(prog="allennlp")',
-        "    from erica_plugins.errors import exit_on_bad_input\n\n"
-        '    with exit_on_bad_input():\n        main(prog="allennlp")',
-        "bad input gives a message, not a traceback",
+        "from erica_plugins.commands.quick_help import answer_help\n"
+        "from erica_plugins.errors import exit_on_bad_input\n\n\n"
+        "@exit_on_bad_input()\n"
+        "def run():\n    if answer_help(sys.argv[1:]):\n        return\n",
+        "--help answers at once, and bad input or Ctrl-C gives no traceback",
     ),
     Edit(
         "common/logging.py",
@@ -324,5 +356,6 @@ EDITS = [
     *_PLUGIN,
     *_SAFE_ARCHIVES,
     *_WHOLE_FILES,
+    *_DISTRIBUTED,
     *_COMMAND_LINE,
 ]

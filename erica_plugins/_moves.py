@@ -22,7 +22,7 @@ MODULES = {
     "encoding.slim": "archives.slimming",
     "encoding.spans": "modeling.spans",
     "encoding.stored_encoder": "archives.stored_encoder",
-    "encoding.weights": "archives.weights",
+    "encoding.weights": "archives.starting",
     "knowledge.articles": "knowledge.corpus.articles",
     "knowledge.base": "knowledge.kb.base",
     "knowledge.base_builder": "knowledge.kb.builder",

@@ -1,18 +1,17 @@
 """Interpolates the weights of archives that share a vocabulary and a starting point."""
 
-import filecmp
-import json
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
 
 import torch
 from allennlp.data import Vocabulary
-from allennlp.models.archival import extracted_archive, get_weights_path
+from allennlp.models.archival import get_weights_path
 
 from erica_plugins.archives import packing
-from erica_plugins.encoding.encoder import STORED_FOLDER
+from erica_plugins.archives.encoder_digest import EncoderDigest, encoder_name
+from erica_plugins.archives.weights import read_weights, write_weights
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import StrPath
 
@@ -24,19 +23,19 @@ def average_archives(
 ) -> None:
     """`weights` are scaled to sum to 1. The config is that of the first archive."""
     shares = _shares([1.0] * len(paths) if weights is None else weights, len(paths))
-    with extracted_archive(packing.locate(paths[0])) as base:
-        first = _state(base, paths[0])
+    with TemporaryDirectory() as base:
+        first = _unpack(paths[0], base)
         total = {n: t.float() * shares[0] for n, t in first.items() if t.is_floating_point()}
         for path, share in zip(paths[1:], shares[1:], strict=True):
-            with extracted_archive(packing.locate(path)) as folder:
-                state = _state(folder, path)
+            with TemporaryDirectory() as folder:
+                state = _unpack(path, folder)
                 with located(f"{path} cannot be averaged with {paths[0]}"):
                     _check_vocabularies(base, folder)
                     _check_tensors(first, state)
                     _check_encoders(base, folder)
             for name, tensor in total.items():
                 tensor += share * state[name].float()
-        torch.save(first | total, get_weights_path(base))
+        write_weights(first | total, get_weights_path(base))
         packing.pack(base, output)
 
 
@@ -48,9 +47,11 @@ def _shares(weights: Sequence[float], count: int) -> list[float]:
     return [weight / sum(weights) for weight in weights]
 
 
-def _state(folder: str, archive: StrPath) -> State:
+def _unpack(archive: StrPath, folder: str) -> State:
+    packing.extract(packing.locate(archive), folder)
     packing.check(folder, archive)
-    return torch.load(get_weights_path(folder), map_location="cpu", weights_only=True)
+    with located(archive):
+        return read_weights(get_weights_path(folder))
 
 
 def _check_vocabularies(*folders: str) -> None:
@@ -73,15 +74,6 @@ def _check_tensors(ours: State, theirs: State) -> None:
 
 def _check_encoders(*folders: str) -> None:
     """Adapters mean nothing on another encoder, even one of the same shape."""
-    ours, theirs = (Path(folder, STORED_FOLDER, "model.safetensors") for folder in folders)
-    if ours.exists() and theirs.exists():
-        is_same = filecmp.cmp(ours, theirs, shallow=False)
-    else:
-        is_same = _encoder_name(folders[0]) == _encoder_name(folders[1])
-    if not is_same:
+    digests = set(map(EncoderDigest.of_archive, folders))
+    if len(set(map(encoder_name, folders)) if None in digests else digests) > 1:
         raise InputError("their pretrained encoders differ")
-
-
-def _encoder_name(folder: str) -> Any:
-    encoder = json.loads(Path(folder, "config.json").read_bytes())["model"].get("encoder")
-    return encoder.get("model_name") if isinstance(encoder, dict) else None

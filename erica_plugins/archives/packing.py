@@ -1,20 +1,26 @@
 """Finds, packs and unpacks model archives, and checks one before anything is built from it."""
 
+import gzip
+import io
 import json
 import re
-import shutil
 import tarfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from erica_plugins import pretrained
-from erica_plugins.errors import InputError, located
+from erica_plugins.errors import InputError, located, naming_full_disk
 from erica_plugins.files import StrPath, replacing
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 20 * 2**30
 
+_BLOCK_BYTES = 2**16
+_MAX_PADDING_BYTES = 2**24
 _BUNDLED = "pretrained:"
 _SPACY_PIPELINE = re.compile(r"[a-z]{2,3}(_[a-z]+)+_(sm|md|lg|trf)")
 
@@ -36,23 +42,42 @@ def locate(archive: StrPath, cuda_device: int = -1) -> str:
 
 def extract(archive: StrPath, folder: StrPath) -> None:
     """Unpacks plain files into `folder`, and refuses links, devices and paths that leave it."""
-    root = Path(folder).resolve()
-    unpacked = 0
+    total = 0
+
+    def plain_file(member: tarfile.TarInfo, destination: str) -> tarfile.TarInfo:
+        nonlocal total
+        if not (member.isfile() or member.isdir()) or member.name.startswith("/"):
+            raise tarfile.SpecialFileError(member)
+        if (total := total + member.size) > MAX_UNPACKED_BYTES:
+            raise InputError(f"unpacks to more than {MAX_UNPACKED_BYTES:,} bytes")
+        return tarfile.data_filter(member, destination)
+
     try:
-        with located(archive), tarfile.open(archive, "r|gz") as tar:
-            for member in tar:
-                if member.isdir():
-                    continue
-                target = (root / member.name).resolve()
-                if not (member.isfile() and target.is_relative_to(root)):
-                    raise InputError(f"{member.name} is not a plain file inside the archive")
-                if (unpacked := unpacked + member.size) > MAX_UNPACKED_BYTES:
-                    raise InputError(f"unpacks to more than {MAX_UNPACKED_BYTES:,} bytes")
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with target.open("wb") as file:
-                    shutil.copyfileobj(tar.extractfile(member), file)  # type: ignore[arg-type]
-    except (tarfile.TarError, EOFError, zlib.error) as error:
+        with located(archive), naming_full_disk(folder), gzip.open(archive) as stream:
+            with tarfile.open(fileobj=stream, mode="r|", bufsize=_BLOCK_BYTES) as tar:
+                tar.extractall(folder, filter=plain_file)
+            # gzip checks its CRC at the end of the stream, which lies beyond the last member.
+            if stream.seek(_MAX_PADDING_BYTES, io.SEEK_CUR) and stream.read(1):
+                raise InputError("has other data after its last member")
+    except (
+        tarfile.SpecialFileError,
+        tarfile.AbsolutePathError,
+        tarfile.OutsideDestinationError,
+    ) as error:
+        problem = f"{error.tarinfo.name} is not a plain file inside the archive"
+        raise InputError(f"{archive}: {problem}") from None
+    except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{archive}: not a whole model archive ({error})") from None
+
+
+@contextmanager
+def unpacked(archive: StrPath) -> Iterator[str]:
+    """A temporary folder with the archive's files, checked. Errors inside name the archive."""
+    with TemporaryDirectory() as folder:
+        extract(locate(archive), folder)
+        check(folder, archive)
+        with located(archive):
+            yield folder
 
 
 def pack(folder: StrPath, archive: StrPath) -> None:
@@ -65,17 +90,17 @@ def check(folder: StrPath, archive: StrPath) -> None:
     """Refuses an unpacked archive that is too new, or whose config would run code."""
     with located(archive):
         meta = Path(folder, "meta.json")
-        version = _read_object(meta).get("erica_format", 0) if meta.exists() else 0
+        version = read_object(meta).get("erica_format", 0) if meta.exists() else 0
         if not isinstance(version, int) or version > FORMAT_VERSION:
             raise InputError(
                 f"has format version {version}, and this release reads up to {FORMAT_VERSION}; "
                 "upgrade erica-plugins"
             )
         # AllenNLP evaluates the config as Jsonnet, which can read files. Plain JSON cannot.
-        _read_object(Path(folder, "config.json"))
+        read_object(Path(folder, "config.json"))
 
 
-def _read_object(path: Path) -> dict[str, Any]:
+def read_object(path: Path) -> dict[str, Any]:
     try:
         value = json.loads(path.read_bytes(), object_hook=_refuse_code)
     except FileNotFoundError:

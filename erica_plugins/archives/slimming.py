@@ -4,22 +4,25 @@ import shutil
 from pathlib import Path
 
 import torch
-from allennlp.models.archival import extracted_archive, get_weights_path
+from allennlp.models.archival import get_weights_path
 
-from erica_plugins.archives import packing
-from erica_plugins.encoding.encoder import STORED_FOLDER
+from erica_plugins.archives.encoder_digest import STORED_FOLDER, EncoderDigest, encoder_name
+from erica_plugins.archives.packing import pack, unpacked
+from erica_plugins.archives.weights import read_weights, write_weights
 from erica_plugins.files import StrPath
 
 
 def slim_archive(archive: StrPath, output: StrPath) -> None:
-    """The result loads its encoder from `model.encoder.model_name`."""
-    with extracted_archive(packing.locate(archive)) as folder:
-        packing.check(folder, archive)
+    """The result loads its encoder from `model.encoder.model_name`, and checks it by a digest."""
+    with unpacked(archive) as folder:
         weights = get_weights_path(folder)
-        state = torch.load(weights, map_location="cpu", weights_only=True)
-        torch.save({name: _halved(tensor) for name, tensor in state.items()}, weights)
+        write_weights({name: _halved(t) for name, t in read_weights(weights).items()}, weights)
+        if digest := EncoderDigest.of_archive(folder):
+            digest.write(folder)
+        elif name := encoder_name(folder):
+            EncoderDigest.of_source(name).write(folder)
         shutil.rmtree(Path(folder, STORED_FOLDER), ignore_errors=True)
-        packing.pack(folder, output)
+        pack(folder, output)
 
 
 def _halved(tensor: torch.Tensor) -> torch.Tensor:

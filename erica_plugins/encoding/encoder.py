@@ -12,18 +12,16 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor, nn
 
-from erica_plugins.archives.weights import weights_and_vocabulary
+from erica_plugins.archives.encoder_digest import STORED_FOLDER, EncoderDigest
+from erica_plugins.archives.starting import weights_and_vocabulary
 from erica_plugins.document import Document
 from erica_plugins.encoding.adapters import add_adapters, merged_weights, set_merged
-from erica_plugins.encoding.loading import load_pretrained, longest_input
+from erica_plugins.encoding.loading import configure, load_pretrained, longest_input
 from erica_plugins.encoding.markers import MarkerEmbeddings, add_markers, marker_ids
 from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
 from erica_plugins.encoding.runtime.passes import Passes
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.encoding.windows import overlapping_windows
-
-STORED_FOLDER = "encoder"
-"""Where a training run, and its archive, keep their copy of the pretrained encoder."""
 
 
 class DocumentEncoder(nn.Module, Registrable):
@@ -70,9 +68,14 @@ class DocumentEncoder(nn.Module, Registrable):
         self.transformer, self.tokenizer = load_pretrained(
             self.source, hidden_dropout_prob=dropout, attention_probs_dropout_prob=attention_dropout
         )
+        if serialization_dir and (expected := EncoderDigest.read(serialization_dir)):
+            found = EncoderDigest.of(self.transformer, self.tokenizer)
+            expected.check(found, self.source, has_adapters=bool(adapter_rank))
         # No task uses the [CLS] pooler. It stays out of the weights, and is kept for `export`.
-        self._pooler_state = self.transformer.pooler.state_dict(prefix="pooler.")
-        self.transformer.pooler = None
+        self._pooler_state = {}
+        if pooler := getattr(self.transformer, "pooler", None):
+            self._pooler_state = pooler.state_dict(prefix="pooler.")
+            self.transformer.pooler = None
         self.new_markers: MarkerEmbeddings | None = None
         if (added := add_markers(self.transformer, self.tokenizer, marker_pairs)) and adapter_rank:
             table = self.transformer.get_input_embeddings()
@@ -130,7 +133,7 @@ class DocumentEncoder(nn.Module, Registrable):
         """Writes the transformer, adapters merged, and the tokenizer for `transformers` to load."""
         config = deepcopy(self.transformer.config)
         # The rates of this run were settings of its own; these are BERT's and RoBERTa's.
-        config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.1
+        configure(config, hidden_dropout_prob=0.1, attention_probs_dropout_prob=0.1)
         plain = type(self.transformer)(config)
         plain.load_state_dict(merged_weights(self.transformer) | self._pooler_state)
         if self.new_markers is not None:
@@ -185,7 +188,7 @@ class DocumentEncoder(nn.Module, Registrable):
         return self._passes.precision()
 
     def _start_from(self, archive: str) -> None:
-        state, _ = weights_and_vocabulary(archive)
+        state, _ = weights_and_vocabulary(archive, self.source)
         own = {k.removeprefix("encoder."): v for k, v in state.items() if k.startswith("encoder.")}
         if self.new_markers is not None:
             own.setdefault("new_markers.weight", self.new_markers.weight)

@@ -10,7 +10,7 @@ from allennlp.data import Instance, Vocabulary
 from allennlp.models import Model
 from overrides import overrides
 
-from erica_plugins.archives.weights import weights_and_vocabulary
+from erica_plugins.archives.starting import weights_and_vocabulary
 from erica_plugins.document import Document
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.markers import insert_markers
@@ -58,7 +58,7 @@ class DocumentModel(Model):
 
     def start_from(self, archive: str) -> None:
         """Takes every weight from an archive of the same model."""
-        state, vocab = weights_and_vocabulary(archive)
+        state, vocab = weights_and_vocabulary(archive, self.encoder.source)
         for namespace in vocab.get_namespaces():
             labels = vocab.get_token_to_index_vocabulary(namespace)
             if labels != self.vocab.get_token_to_index_vocabulary(namespace):

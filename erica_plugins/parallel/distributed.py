@@ -1,12 +1,24 @@
 """Sharing values between the processes of distributed training."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from allennlp.common.util import is_distributed
 from torch import Tensor, distributed
 
 T = TypeVar("T")
+
+
+def run_worker(rank: int, work: Callable[..., Any], *arguments: Any) -> None:
+    """Calls `work`, which joins a process group, and then leaves the group.
+
+    The DDP model must be freed first. If it outlives the group, it waits for Gloo's threads while
+    it holds Python's lock, and they wait for that lock.
+    """
+    work(rank, *arguments)
+    gc.collect()
+    distributed.destroy_process_group()
 
 
 def from_all_processes(value: T) -> list[T]:

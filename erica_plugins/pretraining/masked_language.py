@@ -6,14 +6,25 @@ from random import Random
 from typing import Any
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor, nn
 
 from erica_plugins.document import Document
 from erica_plugins.encoding.encoder import DocumentEncoder
+from erica_plugins.encoding.loading import load_masked_language_model
 from erica_plugins.encoding.pieces import PieceTokenizer
 from erica_plugins.encoding.pooling import EntityPooler
 from erica_plugins.pretraining.objective import Objective, Outcome, Reading
+
+# The dense layer and the norm of the head, in BERT, RoBERTa, ELECTRA, DistilBERT and ModernBERT.
+_HEAD_LAYERS = [
+    ("cls.predictions.transform.dense", "cls.predictions.transform.LayerNorm"),
+    ("lm_head.dense", "lm_head.layer_norm"),
+    ("generator_predictions.dense", "generator_predictions.LayerNorm"),
+    ("vocab_transform", "vocab_layer_norm"),
+    ("head.dense", "head.norm"),
+]
 
 
 @Objective.register("masked_language")
@@ -86,19 +97,12 @@ class MaskedLanguage(Objective):
 
 def _published_head(source: str) -> tuple[nn.Module, Tensor, bool]:
     """The layers before the output layer, its bias, and whether `source` held them."""
-    from transformers import AutoModelForMaskedLM
-
-    model, report = AutoModelForMaskedLM.from_pretrained(
-        source,
-        trust_remote_code=False,
-        attn_implementation="sdpa",
-        dtype=torch.float32,
-        output_loading_info=True,
+    model, missing = load_masked_language_model(source)
+    modules = dict(model.named_modules())
+    for dense, norm in _HEAD_LAYERS:
+        if dense in modules and norm in modules:
+            layers = nn.Sequential(modules[dense], nn.GELU(), modules[norm])
+            return layers, model.get_output_embeddings().bias.detach(), not missing
+    raise ConfigurationError(
+        f"masked_language does not know the head of {source}; leave it out of the objectives"
     )
-    if hasattr(model, "lm_head"):  # RoBERTa
-        head = model.lm_head
-        dense, norm = head.dense, head.layer_norm
-    else:
-        head = model.cls.predictions
-        dense, norm = head.transform.dense, head.transform.LayerNorm
-    return nn.Sequential(dense, nn.GELU(), norm), head.bias.detach(), not report["missing_keys"]

@@ -12,6 +12,9 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
+from erica_plugins.archives.averaging import average_archives
+from erica_plugins.archives.slimming import slim_archive
+from erica_plugins.archives.starting import weights_and_vocabulary
 from erica_plugins.errors import InputError
 from tests.helpers import assert_same_output, docred_fixture
 
@@ -91,6 +94,8 @@ def test_files_cannot_leave_the_archive(members, load, tmp_path):
         load(members | {str(tmp_path / "escaped"): b"x"})
     link = tarfile.TarInfo("link")
     link.type, link.linkname = tarfile.SYMTYPE, str(tmp_path)
+    with pytest.raises(InputError, match="not a plain file inside the archive"):
+        load(members | {"../escaped": b"x"})
     with pytest.raises(InputError, match="link is not a plain file"):
         load(members, link)
     assert not (tmp_path / "escaped").exists()
@@ -139,3 +144,32 @@ def test_an_archive_of_the_first_release_gives_what_it_gave_then(name):
     expected = json.loads(Path("fixtures/released/outputs.json").read_text())[name]
     output = Predictor.from_path(f"fixtures/released/{name}.tar.gz").predict(text=expected["text"])
     assert_same_output({"relations": []} | output, {"relations": []} | expected)
+
+
+@pytest.mark.parametrize("place", [0.001, 0.2, 0.5, 0.9, 0.99999])
+def test_a_flipped_bit_is_refused(relation_archive, tmp_path, place):
+    content = bytearray(relation_archive.read_bytes())
+    content[min(int(place * len(content)), len(content) - 5)] ^= 1
+    (tmp_path / "flipped.tar.gz").write_bytes(content)
+    with pytest.raises(InputError, match=r"flipped\.tar\.gz: not a whole model archive"):
+        load_archive(tmp_path / "flipped.tar.gz")
+
+
+@pytest.mark.parametrize("name", ["weights.th", "encoder/model.safetensors"])
+@pytest.mark.parametrize("kept", [0, 2, 1000, -10])
+def test_cut_weights_are_named(members, load, name, kept):
+    with pytest.raises(InputError, match=r"changed\.tar\.gz: (weights\.th|cannot load .*encoder)"):
+        load(members | {name: members[name][:kept]})
+
+
+def test_every_reader_of_weights_refuses_cut_ones(members, load, tmp_path):
+    with pytest.raises(InputError):
+        load(members | {"weights.th": members["weights.th"][:1000]})
+    cut, output = tmp_path / "changed.tar.gz", tmp_path / "out.tar.gz"
+    for read in (
+        lambda: slim_archive(cut, output),
+        lambda: average_archives([cut, cut], output),
+        lambda: weights_and_vocabulary(cut),
+    ):
+        with pytest.raises(InputError, match=r"changed\.tar\.gz: weights\.th: .* cut off"):
+            read()

@@ -9,6 +9,7 @@ from torch import distributed, multiprocessing
 from torch.nn.parallel import DistributedDataParallel
 
 from erica_plugins.formats.documents import parse_document
+from erica_plugins.parallel.distributed import run_worker
 from tests.helpers import docred_fixture
 
 DOCUMENTS = [parse_document(record) for record in docred_fixture()]
@@ -63,11 +64,10 @@ def worker(rank, folder):
         model = DistributedDataParallel(build(chunk_size=2))
         results.append(gradients(model, DOCUMENTS[cut:] if rank else DOCUMENTS[:cut]))
     torch.save(results, folder / f"{rank}.th")
-    distributed.destroy_process_group()
 
 
 def test_two_processes_give_the_gradients_of_one(tmp_path):
-    multiprocessing.spawn(worker, (tmp_path,), nprocs=2)
+    multiprocessing.spawn(run_worker, (worker, tmp_path), nprocs=2)
     expected = gradients(build(), DOCUMENTS)
     for rank in range(2):
         for actual in torch.load(tmp_path / f"{rank}.th"):

@@ -1,6 +1,7 @@
 """Runs a transformer's layers on ONNX Runtime, on a CPU."""
 
 import hashlib
+import os
 import platform
 import threading
 from typing import Any
@@ -12,6 +13,9 @@ from erica_plugins.encoding.runtime.export_cache import cached_export
 from erica_plugins.encoding.runtime.layers import merged_layers
 from erica_plugins.encoding.runtime.onnx_graph import GRAPH_VERSION, GraphSettings, serialized_graph
 from erica_plugins.parallel.overlap import free_threads
+
+# ONNX Runtime reports its use to its makers, unless it finds this as it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 _EXPORT_LOCK = threading.Lock()
 
@@ -48,6 +52,7 @@ class OnnxLayers:
 def _start(graph: bytes, threads: int) -> Any:
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()  # For a program that loaded it before us.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Idle threads that spin would take the cores from the heads, which run in PyTorch.

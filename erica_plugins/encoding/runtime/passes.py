@@ -64,14 +64,16 @@ class Passes:
     def _transform(self, ids: Tensor, segments: bool, layers: Layers | None) -> Tensor:
         """(windows, pieces) to (windows, pieces, hidden)"""
         types = None
-        if segments and self.transformer.config.type_vocab_size > 1:  # RoBERTa has one segment.
+        # RoBERTa has one segment, and DistilBERT and ModernBERT have none.
+        if segments and getattr(self.transformer.config, "type_vocab_size", 0) > 1:
             is_separator = (ids == self.tokenizer.separator_id).long()
             types = (is_separator.cumsum(1) - is_separator).clamp(max=1)
         mask = ids != self.tokenizer.padding_id
         if layers:
             return layers(self.transformer.embeddings(input_ids=ids, token_type_ids=types), mask)
         with self.precision():
-            output = self.transformer(ids, attention_mask=mask, token_type_ids=types)
+            given = {} if types is None else {"token_type_ids": types}
+            output = self.transformer(ids, attention_mask=mask, **given)
         return output.last_hidden_state.float()
 
     def _faster_layers(self) -> Layers | None:

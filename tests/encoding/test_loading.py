@@ -1,0 +1,70 @@
+import shutil
+import socket
+
+import pytest
+import torch
+import transformers
+from huggingface_hub import constants
+
+from erica_plugins.encoding.encoder import DocumentEncoder
+from erica_plugins.encoding.loading import load_pretrained
+from erica_plugins.errors import InputError
+from erica_plugins.pretraining.masked_language import MaskedLanguage
+from erica_plugins.text.segmentation import from_text
+from tests.tiny_encoders import SIZE, WINDOW
+
+FAMILIES = {
+    "electra": SIZE | {"embedding_size": 16},
+    "distilbert": {"dim": 32, "n_layers": 1, "n_heads": 2, "hidden_dim": 32},
+    "modernbert": SIZE | dict.fromkeys(["bos_token_id", "eos_token_id", "pad_token_id"], 0),
+}
+
+
+def write_encoder(folder, model_type, **settings):
+    tokenizer = transformers.AutoTokenizer.from_pretrained("fixtures/encoder")
+    config = transformers.AutoConfig.for_model(
+        model_type, vocab_size=len(tokenizer), max_position_embeddings=WINDOW, **settings
+    )
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_an_encoder_with_no_pooler_trains_predicts_and_exports(family, tmp_path):
+    source = write_encoder(tmp_path / "source", family, **FAMILIES[family])
+    settings = {"dropout": 0.0, "attention_dropout": 0.0, "marker_pairs": 1}
+    encoder = DocumentEncoder(source, adapter_rank=2, **settings)
+    words = [encoder.to_pieces(from_text("Ilsa Voss founded Kelvar. " * 20).word_texts())]
+    encoder(words, segments=True)[0].pieces[:, 0].sum().backward()
+    torch.optim.SGD(encoder.parameters(), lr=0.01).step()
+    trained = encoder(words)[0].pieces
+    assert not torch.allclose(DocumentEncoder(source, **settings)(words)[0].pieces, trained)
+
+    encoder.export(tmp_path / "exported")
+    encoder.eval().merge_adapters()
+    with torch.no_grad():
+        for other in (encoder, DocumentEncoder(str(tmp_path / "exported")).eval()):
+            torch.testing.assert_close(other(words)[0].pieces, trained, atol=1e-4, rtol=1e-4)
+    width = encoder.transformer.get_input_embeddings().embedding_dim
+    assert MaskedLanguage(encoder).transform(trained).shape == (len(trained), width)
+
+
+def test_a_decoder_is_refused(tmp_path):
+    source = write_encoder(tmp_path, "gpt2", n_embd=8, n_layer=1, n_head=1)
+    with pytest.raises(InputError, match="BERT-style encoder: it is a model of the type gpt2"):
+        load_pretrained(source)
+
+
+def test_a_cached_encoder_opens_no_connection(tmp_path, monkeypatch):
+    cached, revision = tmp_path / "models--someone--tiny", "0" * 40
+    shutil.copytree("fixtures/encoder", cached / "snapshots" / revision)
+    (cached / "refs").mkdir()
+    (cached / "refs" / "main").write_text(revision)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    for module, name in [(socket.socket, "connect"), (socket, "getaddrinfo")]:
+        monkeypatch.setattr(module, name, lambda *args, **_: pytest.fail(f"connects to {args}"))
+    encoder = DocumentEncoder("someone/tiny", frozen=True)
+    assert len(encoder.encode([from_text("It rained")])[0].pieces) == 2
+    assert MaskedLanguage(encoder).bias.shape == (len(encoder.tokenizer),)
