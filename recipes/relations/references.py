@@ -30,7 +30,7 @@ def referenced(record: Json, clusters: Sequence[Sequence[Span]]) -> Json:
         pattern = _AGREEING.get(entity["type"])
         kept = [
             span
-            for span in spans_of([*wider["mentions"], *wider.get("references", ())])
+            for span in spans_of(wider["mentions"])
             if pattern
             and re.fullmatch(pattern, text[slice(*span)])
             and not any(overlap(span, name) for name in names)

@@ -10,7 +10,7 @@ from recipes.relations.records import SEED, Json, names_only, read_lines
 from recipes.relations.tagger import Tag
 from recipes.relations.typed_text import Span
 
-_DOCUMENTS = 1500
+_DOCUMENTS = 1150
 _LONGEST_PARAGRAPH = 1000
 _LEAST_PIECE = 200
 _SURE = 0.7
