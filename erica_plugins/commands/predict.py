@@ -12,9 +12,10 @@ from allennlp.common import logging as allennlp_logging
 from more_itertools import chunked
 from overrides import overrides
 
+from erica_plugins.commands.inputs import INPUT_HELP, add_column_options, columns_of, files_of
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import replacing
-from erica_plugins.modeling.predictor import Json, RecordPredictor
+from erica_plugins.modeling.predictor import DocumentPredictor, Json, RecordPredictor
 from erica_plugins.parallel.overlap import overlapped
 
 
@@ -23,6 +24,9 @@ class Predict(predict.Predict):
     @overrides
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
         command = super().add_subparser(parser)
+        files = next(action for action in command._actions if action.dest == "input_file")
+        files.nargs, files.help = "+", f"for relations and coreference, {INPUT_HELP}"
+        add_column_options(command)
         command.set_defaults(func=_predict)
         return command
 
@@ -34,12 +38,16 @@ def _predict(args: argparse.Namespace) -> None:
         raise InputError(f"--batch-size is {args.batch_size}: it must be at least 1")
     allennlp_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
     predictor = predict._get_predictor(args)
+    reads_documents = isinstance(predictor, DocumentPredictor)
+    if not reads_documents and (len(args.input_file) > 1 or any(columns_of(args))):
+        raise InputError("this model reads one file of its own records, and takes no column names")
+    paths = files_of(args) if reads_documents else args.input_file
     with ExitStack() as stack:
         draft = args.output_file and stack.enter_context(replacing(args.output_file))
         if not isinstance(predictor, RecordPredictor):
             predict._PredictManager(
                 predictor,
-                args.input_file,
+                paths[0],
                 str(draft) if draft else None,
                 args.batch_size,
                 not args.silent,
@@ -50,16 +58,19 @@ def _predict(args: argparse.Namespace) -> None:
         files: list[IO[str]] = [] if args.silent else [sys.stdout]
         if draft:
             files.append(stack.enter_context(draft.open("w", encoding="utf-8")))
-        for text in predictor.dump_file(_outputs(predictor, args.input_file, args.batch_size)):
+        inputs = chain.from_iterable(predictor.read_input(p, columns_of(args)) for p in paths)
+        for text in predictor.dump_file(_outputs(predictor, inputs, args.batch_size)):
             for file in files:
                 file.write(text)
                 file.flush()
 
 
-def _outputs(predictor: RecordPredictor, path: str, batch_size: int) -> Iterator[Json]:
+def _outputs(
+    predictor: RecordPredictor, inputs: Iterator[tuple[str, Any]], batch_size: int
+) -> Iterator[Json]:
     def predict_batch(batch: list[tuple[str, Any]]) -> list[Json]:
         places, documents = zip(*batch, strict=True)
         with located(places[0] if len(batch) == 1 else f"the batch from {places[0]}"):
             return predictor.predict_documents(documents)
 
-    return chain.from_iterable(overlapped(predict_batch, chunked(predictor.read(path), batch_size)))
+    return chain.from_iterable(overlapped(predict_batch, chunked(inputs, batch_size)))

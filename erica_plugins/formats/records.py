@@ -4,7 +4,8 @@ import json
 import re
 import reprlib
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import contextmanager
+from itertools import chain, islice, tee
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -13,6 +14,7 @@ from erica_plugins.errors import InputError, recoverable
 from erica_plugins.files import StrPath, open_text
 
 _JSON_START = re.compile(r'\s*(\{\s*(["}]|$)|\[\s*([{\]]|$))')
+_NOT_SPACE = re.compile(r"\S")
 
 
 class Record(BaseModel):
@@ -68,16 +70,41 @@ def read_json(path: StrPath) -> Any:
 
 def parse_records(path: StrPath, file: Iterator[str]) -> Iterator[tuple[str, Any]]:
     """As `read_records`, from the lines of a file that is open."""
-    lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
-    number, first = next(lines, (0, ""))
-    if first.lstrip().startswith("[") or first.strip() == "{":
-        value = decode_json(first + "".join(file), path, number)
-        for index, record in enumerate(value if isinstance(value, list) else [value], 1):
+    is_lines, lines = peek_json_lines(file)
+    if not is_lines:
+        values = _decode_all("".join(lines), path)
+        records = chain.from_iterable(v if isinstance(v, list) else [v] for v in values)
+        for index, record in enumerate(records, 1):
             yield place_of(f"{path}: record {index}", record), record
-    elif first:
-        for line_number, line in chain([(number, first)], lines):
-            record = decode_json(line.rstrip(), path, line_number)
-            yield place_of(f"{path}: line {line_number}", record), record
+        return
+    for number, line in enumerate(lines, 1):
+        if not line.isspace():
+            record = decode_json(line.rstrip(), path, number)
+            yield place_of(f"{path}: line {number}", record), record
+
+
+def peek_json_lines(file: Iterator[str]) -> tuple[bool, Iterator[str]]:
+    """Whether each line is a record, as against an array or indented objects, and all the lines."""
+    ahead, lines = tee(file)
+    filled = (line for line in ahead if not line.isspace())
+    first = next(filled, "").strip()
+    if first.startswith("[") or first == "{":
+        return False, lines
+    if not first.startswith("{") or _error_position(first) != len(first):
+        return True, lines
+    # The first line is unfinished: either it goes on, or it is one bad record among good ones.
+    following = list(islice(filled, 2))
+    start = "".join([first, *following]).strip()
+    is_among_records = "".join(following).startswith("{")
+    return is_among_records and _error_position(start) not in (None, len(start)), lines
+
+
+def _error_position(text: str) -> int | None:
+    try:
+        json.loads(text)
+    except (RecursionError, ValueError) as error:
+        return getattr(error, "pos", 0)
+    return None
 
 
 def peek_json(file: Iterator[str]) -> tuple[bool, Iterator[str]]:
@@ -91,8 +118,23 @@ def peek_json(file: Iterator[str]) -> tuple[bool, Iterator[str]]:
 
 
 def decode_json(text: str, path: StrPath, first_line: int) -> Any:
-    try:
+    with _decoding(path, first_line):
         return json.loads(text, parse_float=_number)
+
+
+def _decode_all(text: str, path: StrPath) -> Iterator[Any]:
+    """Tools such as jq write one indented object after another."""
+    decoder, position = json.JSONDecoder(parse_float=_number), 0
+    while start := _NOT_SPACE.search(text, position):
+        with _decoding(path, 1):
+            value, position = decoder.raw_decode(text, start.start())
+        yield value
+
+
+@contextmanager
+def _decoding(path: StrPath, first_line: int) -> Iterator[None]:
+    try:
+        yield
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
         raise InputError(

@@ -14,7 +14,10 @@ from overrides import overrides
 
 from erica_plugins.document import Document
 from erica_plugins.errors import InputError, located
+from erica_plugins.formats.inputs import is_document_file, read_inputs
+from erica_plugins.formats.language import warn_unless_english
 from erica_plugins.formats.records import read_records
+from erica_plugins.formats.spreadsheet import Columns
 from erica_plugins.modeling.field import document_of, instance_of
 from erica_plugins.modeling.model import DocumentModel
 from erica_plugins.parallel.overlap import overlapped
@@ -45,7 +48,14 @@ class RecordPredictor(Predictor, Generic[Parsed]):
 
     def read(self, path: str) -> Iterator[tuple[str, Parsed]]:
         """Yields each parsed record of an input file, after its place for messages."""
-        for place, record in read_records(path if path == "-" else cached_path(path)):
+        return self._parse_all(read_records(path if path == "-" else cached_path(path)))
+
+    def read_input(self, path: str, columns: Columns) -> Iterator[tuple[str, Parsed]]:
+        """What `allennlp predict` reads from a file: its records, unless the model takes more."""
+        return self.read(path)
+
+    def _parse_all(self, records: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Parsed]]:
+        for place, record in records:
             with located(place):
                 document = self.parse(record)
             yield place, document
@@ -96,6 +106,18 @@ class EncoderPredictor(RecordPredictor[Parsed]):
 
 class DocumentPredictor(EncoderPredictor[Document]):
     """For the models that annotate whole documents."""
+
+    @overrides(check_signature=False)
+    def read(self, path: str) -> Iterator[tuple[str, Document]]:
+        return self._parse_all(read_inputs(path)) if path == "-" else super().read(path)
+
+    @overrides(check_signature=False)
+    def read_input(self, path: str, columns: Columns) -> Iterator[tuple[str, Document]]:
+        is_users = is_document_file(path) or (path == "-" and any(columns))
+        documents = self._parse_all(read_inputs(path, columns)) if is_users else self.read(path)
+        for place, document in documents:
+            warn_unless_english(place, document.text)
+            yield place, document
 
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:

@@ -1,0 +1,36 @@
+"""The arguments of the commands that read users' documents."""
+
+import argparse
+from pathlib import Path
+
+from erica_plugins.errors import InputError
+from erica_plugins.formats.folders import files_in
+from erica_plugins.formats.inputs import is_corpus_folder
+from erica_plugins.formats.spreadsheet import Columns
+
+INPUT_HELP = "text, Markdown, PDF, DOCX, HTML, e-mail, CSV, TSV, JSON, a folder, or - for stdin"
+
+
+def add_column_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--text-column", metavar="NAME", help="the column of a table that holds the documents")
+    add("--id-column", metavar="NAME", help="the column that names them; by default, any named id")
+
+
+def columns_of(args: argparse.Namespace) -> Columns:
+    return Columns(args.text_column, args.id_column)
+
+
+def files_of(args: argparse.Namespace) -> list[str]:
+    """The files of `input_file`. The output may not replace one that a folder gave."""
+    output = args.output_file and Path(args.output_file).resolve()
+    files = []
+    for path in args.input_file:
+        found = [path] if is_corpus_folder(path) else files_in([path])
+        if Path(path).is_dir() and output in (Path(file).resolve() for file in found):
+            raise InputError(
+                f"{args.output_file}: is also an input, and would be overwritten; "
+                f"remove it, or write outside {path}"
+            )
+        files += found
+    return files

@@ -1,0 +1,1 @@
+"""The running text of the files that people write: PDF, Word, HTML and e-mail."""
