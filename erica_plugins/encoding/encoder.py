@@ -22,6 +22,7 @@ from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
 from erica_plugins.encoding.runtime.passes import Passes
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.encoding.windows import overlapping_windows
+from erica_plugins.parallel.forks import use_one_thread_after_forks
 
 
 class DocumentEncoder(nn.Module, Registrable):
@@ -63,6 +64,7 @@ class DocumentEncoder(nn.Module, Registrable):
         pretrained_file: str | None = None,
     ) -> None:
         super().__init__()
+        use_one_thread_after_forks()
         stored = serialization_dir and Path(serialization_dir, STORED_FOLDER)
         self.source = str(stored) if stored and stored.is_dir() else model_name
         self.transformer, self.tokenizer = load_pretrained(
