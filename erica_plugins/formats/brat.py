@@ -23,7 +23,8 @@ _SAME_THING = {"equiv", "alias", "coref", "coreference"}
 _MENTION = re.compile(r"(T\S+)\s+(\S+)\s+(\d{1,9} +\d{1,9}(?:;\d{1,9} +\d{1,9})*)\s+(.*)")
 _RELATION = re.compile(r"R\S+\s+(\S+)\s+([^\s:]+):(\S+)\s+([^\s:]+):(\S+)(\t.*)?")
 _EQUIVALENCE = re.compile(r"\*\s+(\S+)((?:\s+\S+){2,})")
-_REFERENCE = re.compile(r"N\S+\s+\S+\s+(\S+)\s+[^\s:]+:(\S+).*")
+_REFERENCE = re.compile(r"N\S+\s+\S+\s+(\S+)\s+([^\s:]+):(\S+).*")
+_EVENT = re.compile(r"(E\S+)\s+[^\s:]+:(\S+).*")
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class _Annotations:
     links: list[tuple[str, str, str, str]] = field(default_factory=list)
     """Place, label, and the two mentions' ids."""
     references: dict[str, str] = field(default_factory=dict)
+    events: set[str] = field(default_factory=set)
+    """The ids of events, and of the words that trigger them."""
 
     def add(self, place: str, line: str) -> None:
         if found := _MENTION.fullmatch(line):
@@ -61,9 +64,17 @@ class _Annotations:
             pairs = pairwise(names) if found[1].lower() in _SAME_THING else permutations(names, 2)
             self.links += [(place, found[1], *ends) for ends in pairs]
         elif found := _REFERENCE.fullmatch(line):
-            self.references[found[1]] = found[2]
-        elif line[0] not in "#AME":
+            # Everywhere else in a result, an id with no database is Wikidata's.
+            is_wikidata = found[2].lower() == "wikidata"
+            self.references[found[1]] = found[3] if is_wikidata else f"{found[2]}:{found[3]}"
+        elif found := _EVENT.fullmatch(line):
+            self.events |= {found[1], found[2]}
+        elif line[0] not in "#AM":
             raise InputError(f"{place}: is not an entity, a relation or another of brat's lines")
+
+    def leave_out_events(self) -> None:
+        self.mentions = {n: m for n, m in self.mentions.items() if n not in self.events}
+        self.links = [link for link in self.links if self.events.isdisjoint(link[2:])]
 
 
 def is_brat(path: StrPath) -> bool:
@@ -89,7 +100,9 @@ def read_brat(path: StrPath) -> Iterator[tuple[str, dict[str, Any]]]:
         with open_text(text_file) as text:
             texts = text.read(), text_file.read_bytes().decode()
         if any(line.startswith("E") for line in annotations):
-            logger.warning("%s: its events are left out", file)
+            logger.warning(
+                "%s: its events, their triggers and relations to them are left out", file
+            )
         with located(file):
             record = _record(annotations, texts)
         yield str(file), {"id": str(text_file), "title": file.stem} | record
@@ -103,6 +116,7 @@ def _record(lines: list[str], texts: tuple[str, str]) -> dict[str, Any]:
             if line:
                 given.add(f"line {number}", line)
     text = max(texts, key=lambda text: sum(m.matches(text) for m in given.mentions.values()))
+    given.leave_out_events()
     spans = {}
     for name, mention in given.mentions.items():
         with recoverable():
