@@ -1,6 +1,7 @@
 """Open extraction by a Stanford CoreNLP server, as in the paper."""
 
 import json
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -14,7 +15,7 @@ from erica_plugins.document import Span
 from erica_plugins.errors import InputError
 from erica_plugins.text.openie.triples import OpenTriple, TripleExtractor
 
-# A server refuses over 100,000 by default, and has 15 seconds for a request.
+# A server refuses over 100,000 by default.
 _CHARACTERS_PER_REQUEST = 5_000
 _LINE_BREAKS = str.maketrans(dict.fromkeys("\n\r\v\f\x85\u2028\u2029", " "))
 
@@ -51,7 +52,7 @@ class CoreNlpExtractor(TripleExtractor):
                     for t in sentence["tokens"]
                 ]
                 for given in sentence["openie"]:
-                    triple = _triple(given, tokens)
+                    triple = _triple(given, tokens, text)
                     index = bisect_right(starts, triple.subject_span.start) - 1
                     found[index].append(triple.shifted(-starts[index]))
         except (ValueError, LookupError, TypeError) as error:
@@ -63,6 +64,7 @@ class CoreNlpExtractor(TripleExtractor):
             "annotators": "tokenize,ssplit,pos,lemma,depparse,natlog,openie",
             "ssplit.eolonly": "true",
             "outputFormat": "json",
+            "timeout": str(math.ceil(1000 * self._timeout)),  # Or it stops after 15 seconds.
         }
         try:
             response = requests.post(
@@ -89,14 +91,23 @@ class CoreNlpExtractor(TripleExtractor):
         return response.content
 
 
-def _triple(given: dict[str, Any], tokens: list[Span]) -> OpenTriple:
-    def span(slot: str) -> Span | None:
-        start, end = given[f"{slot}Span"]
-        return Span(tokens[start].start, tokens[end - 1].end) if 0 <= start < end else None
-
-    subject, relation, object_ = map(span, ("subject", "relation", "object"))
-    if subject is None or object_ is None:
-        raise ValueError("a subject or an object has no words")
-    return OpenTriple(
-        given["subject"], given["relation"], given["object"], subject, relation, object_
+def _triple(given: dict[str, Any], tokens: list[Span], text: str) -> OpenTriple:
+    subject, relation, object_ = (
+        [index for index in range(*given[f"{slot}Span"]) if 0 <= index < len(tokens)]
+        for slot in ("subject", "relation", "object")
     )
+    if not subject or not object_:
+        raise ValueError("a subject or an object has no words")
+    # CoreNLP gives even an implied relation a span: outside the sentence, or on other words.
+    words = given["relation"].casefold().split()
+    relation = [
+        index
+        for index in relation
+        if relation not in (subject, object_) and text[slice(*tokens[index])].casefold() in words
+    ]
+
+    def span(indexes: list[int]) -> Span:
+        return Span(tokens[indexes[0]].start, tokens[indexes[-1]].end)
+
+    slots = given["subject"], given["relation"], given["object"]
+    return OpenTriple(*slots, span(subject), span(relation) if relation else None, span(object_))

@@ -8,6 +8,7 @@ from erica_plugins.text.openie.dependency_extractor import DependencyExtractor
 from erica_plugins.text.segmentation import from_text
 from tests.components import FirstWords
 from tests.helpers import write_lines
+from tests.mock_corenlp import annotate
 
 
 @pytest.fixture(scope="module")
@@ -102,3 +103,30 @@ def test_a_failing_server_leaves_the_old_output(corenlp, allennlp, tmp_path, tro
             "openie", source, "--corenlp", corenlp.url, "--timeout", 0.3, "--output-file", output
         )
     assert output.read_text() == "good"
+
+
+def test_corenlp_is_told_the_timeout(corenlp):
+    extracted(CoreNlpExtractor(corenlp.url, timeout=90.5), "Ilsa founded Kelvar.")
+    assert corenlp.properties[0]["timeout"] == "90500"
+
+
+@pytest.mark.parametrize(
+    ("relation", "span", "expected"),
+    [
+        ("is", [-2, -1], None),
+        ("is", [-1, 0], None),
+        ("is", [0, 1], None),
+        ("is", [2, 3], None),
+        ("has", [1, 2], None),
+        ("is", [3, 4], None),
+        ("is founder of", [1, 2], "founder"),
+        ("is founder of", [-2, 2], "founder"),
+    ],
+)
+def test_a_relation_of_corenlp_spans_only_its_own_words(corenlp, relation, span, expected):
+    text = "Kelvar founder Ilsa"
+    answer = json.loads(annotate(text))
+    answer["sentences"][0]["openie"][0] |= {"relation": relation, "relationSpan": span}
+    corenlp.reply = 200, json.dumps(answer).encode()
+    [triple] = extracted(CoreNlpExtractor(corenlp.url), text)
+    assert (triple.relation_span and text[slice(*triple.relation_span)]) == expected
