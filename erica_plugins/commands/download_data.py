@@ -20,6 +20,7 @@ class DownloadData(Subcommand):
         command.add_argument("name", type=str.lower, choices=[*PUBLIC, *BY_HAND])
         command.add_argument("--output", default="data", help="the set gets a folder in this one")
         command.add_argument("--mirror", metavar="URL", help="fetch the same files from here")
+        command.add_argument("--hashes", metavar="FILE", help="an earlier SHA256SUMS to check by")
         command.set_defaults(func=_download)
         return command
 
@@ -28,6 +29,6 @@ def _download(args: argparse.Namespace) -> None:
     if args.name in BY_HAND:
         raise InputError(f"{args.name} {BY_HAND[args.name]}")
     data, folder = PUBLIC[args.name], Path(args.output, args.name)
-    fetch(data, folder, args.mirror)
+    fetch(data, folder, args.mirror, args.hashes)
     print(f"{data.credit}. {data.note}".strip(), file=sys.stderr)
     print(folder)

@@ -1,6 +1,7 @@
 """Every request goes to a server that the test runs."""
 
 import gzip
+import hashlib
 import io
 import threading
 import zipfile
@@ -12,12 +13,13 @@ from erica_plugins.experiments.downloads.catalogue import PUBLIC
 from erica_plugins.experiments.downloads.fetching import published_name
 
 MRPC = b"Quality\t#1 ID\t#2 ID\n1\t1\t2\n0\t3\t4\n"
+SPLITS = "# Splits\n\nNot 2_x.\n\n## dev\n\n  * 3_x\n  * 9_x\n\n## train\n\n  * 1_x\n  * 2_x\n"
 
 
 def zipped(names):
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for name in names:
-            archive.writestr(name, "content")
+            archive.writestr(name, SPLITS if name.endswith("splits.md") else "content")
     return content.getvalue()
 
 
@@ -46,10 +48,10 @@ def download(allennlp, tmp_path):
             self.end_headers()
             return self.wfile.write(content)
 
-    def run(name, files, **headers):
+    def run(name, files, *options, **headers):
         served.update(files=files, headers={k.replace("_", "-"): v for k, v in headers.items()})
         mirror = f"http://127.0.0.1:{server.server_port}"
-        allennlp("download-data", name, "--output", tmp_path, "--mirror", mirror)
+        allennlp("download-data", name, "--output", tmp_path, "--mirror", mirror, *options)
         found = (path for path in tmp_path.rglob("*") if path.is_file())
         return {str(path.relative_to(tmp_path / name)): path.read_bytes() for path in found}
 
@@ -65,12 +67,14 @@ def download(allennlp, tmp_path):
         ("docred", "train.json", b"content"),
         ("redocred", "rel_info.json", b"content"),
         ("semeval", "TRAIN_FILE.TXT", b"content"),
-        ("wiki80", "train_0.1.txt", b"content"),
+        ("wiki80", "train.txt", b"content"),
+        ("wiki80", "test.txt", b"content"),
         ("wikihop", "1_x.json", b"content"),
         ("glue", "MRPC/dev.tsv", b"Quality\t#1 ID\t#2 ID\n0\t3\t4\n"),
         ("gap", "gap-validation.tsv", b"content"),
         ("litbank", "dev/2_x.conll", b"content"),
-        ("gum", "3_x.conll", b"content"),
+        ("gum", "dev/3_x.conll", b"content"),
+        ("gum", "train/2_x.conll", b"content"),
     ],
 )
 def test_a_set_is_laid_out_for_its_config(name, file, content, download):
@@ -98,3 +102,19 @@ def test_a_failed_download_leaves_nothing(change, headers, message, download, tm
 def test_a_licensed_set_says_where_to_get_it(download):
     with pytest.raises(SystemExit, match="Linguistic Data Consortium, as LDC2018T24"):
         download("tacred", {})
+
+
+def test_the_hashes_of_one_download_check_the_next(download, tmp_path, tmp_path_factory):
+    files = published("gap")
+    earlier = tmp_path_factory.mktemp("earlier") / "gap"
+    expected = download("gap", files)
+    assert (
+        f"{hashlib.sha256(b'content').hexdigest()}  gap-test.tsv\n"
+        in expected["SHA256SUMS"].decode()
+    )
+    hashes = (tmp_path / "gap").rename(earlier) / "SHA256SUMS"
+    with pytest.raises(SystemExit, match=r"gap-test\.tsv: SHA256 hash .* does not match"):
+        download("gap", files | {"gap-test.tsv": b"changed"}, "--hashes", hashes)
+    with pytest.raises(SystemExit, match=r"SHA256SUMS: has no hash for train_0\.01\.txt"):
+        download("wiki80", published("wiki80"), "--hashes", hashes)
+    assert download("gap", files, "--hashes", hashes) == expected

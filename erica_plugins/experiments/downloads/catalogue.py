@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from erica_plugins.experiments.downloads.splits import split_litbank, split_mrpc
+from erica_plugins.experiments.downloads.splits import split_gum, split_litbank, split_mrpc
 
 
 class Download(NamedTuple):
@@ -68,11 +68,10 @@ PUBLIC = {
         [
             *(
                 Download(f"{_WIKI80}/{n}", n)
-                for n in ("train_0.01.txt", "train_0.1.txt", "dev.txt")
+                for n in ("train_0.01.txt", "train_0.1.txt", "train.txt", "dev.txt", "test.txt")
             ),
             Download(f"{_OPENNRE}/wiki80_rel2id.json", "rel2id.json"),
         ],
-        "For the paper's 100% runs, add train.txt and test.txt as thunlp/RE-Context-or-Names says.",
     ),
     "wikihop": DataSet(
         "WikiHop: Welbl, Stenetorp and Riedel, 2018; CC BY-SA 3.0",
@@ -130,10 +129,10 @@ PUBLIC = {
             Download(
                 "https://github.com/amir-zeldes/gum/archive/HEAD.zip",
                 "gum.zip",
-                {"*/coref/ontogum/conll/*.conll": "."},
+                {"*/coref/ontogum/conll/*.conll": ".", "*/splits.md": "."},
             )
         ],
-        "Move the files into train/, dev/ and test/, by the splits that amir-zeldes/gum lists.",
+        arrange=split_gum,
     ),
 }
 

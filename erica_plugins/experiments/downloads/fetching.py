@@ -5,37 +5,48 @@ import shutil
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import IO
 from urllib.parse import urlsplit
 
 import requests
-from tqdm import tqdm
 
 from erica_plugins.archives.packing import MAX_UNPACKED_BYTES
 from erica_plugins.errors import InputError, located
 from erica_plugins.experiments.downloads.catalogue import DataSet, Download
-from erica_plugins.files import check_new_folder, replacing
+from erica_plugins.files import StrPath, check_new_folder, open_text, replacing
+
+HASHES = "SHA256SUMS"
+"""In a fetched folder, the hash of each file as it was published."""
 
 _TIMEOUT_SECONDS = 60
 _BLOCK_BYTES = 2**20
 
 
-def fetch(data: DataSet, folder: Path, mirror: str | None = None) -> None:
-    """A `mirror` serves each file under its `published_name`."""
+def fetch(
+    data: DataSet, folder: Path, mirror: str | None = None, hashes: StrPath | None = None
+) -> None:
+    """A `mirror` serves each file under its `published_name`. `hashes` is an earlier `HASHES`."""
+    import pooch
+
     check_new_folder(folder)
+    known = _read_hashes(hashes, data) if hashes else {}
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(folder) as draft:
+    with replacing(folder) as draft, TemporaryDirectory(dir=draft.parent) as scratch:
         draft.mkdir()
-        received = draft.with_name(f"{draft.name}.part")
+        lines = []
         for download in data.downloads:
             name = published_name(download)
             url = f"{mirror.rstrip('/')}/{name}" if mirror else download.url
             with located(url):
-                _receive(url, received, name)
+                received = _receive(url, Path(scratch, name), known.get(name))
                 try:
                     _unpack(download, received, draft)
                 except (zipfile.BadZipFile, gzip.BadGzipFile, EOFError, zlib.error) as error:
                     raise InputError(f"the file is damaged or cut off ({error})") from None
+            lines.append(f"{pooch.file_hash(str(received))}  {name}\n")
+            received.unlink()
+        (draft / HASHES).write_text("".join(lines), encoding="utf-8")
         if data.arrange:
             data.arrange(draft)
 
@@ -44,22 +55,39 @@ def published_name(download: Download) -> str:
     return download.name if download.members else PurePosixPath(urlsplit(download.url).path).name
 
 
-def _receive(url: str, path: Path, name: str) -> None:
+def _read_hashes(path: StrPath, data: DataSet) -> dict[str, str]:
+    with open_text(path) as file:
+        known = {words[-1].lstrip("*"): words[0] for line in file if (words := line.split())}
+    for name in map(published_name, data.downloads):
+        if name not in known:
+            raise InputError(f"{path}: has no hash for {name}")
+    return known
+
+
+def _receive(url: str, path: Path, known_hash: str | None) -> Path:
+    import pooch
+
+    downloader = pooch.HTTPDownloader(
+        progressbar=True,
+        chunk_size=_BLOCK_BYTES,
+        timeout=_TIMEOUT_SECONDS,
+        hooks={"response": _check_response},
+    )
+    pooch.get_logger().setLevel("WARNING")  # Its advice on hashes is for programmers.
     try:
-        with requests.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response:
-            if not response.ok:
-                raise InputError(f"the server answers {response.status_code} {response.reason}")
-            if response.headers.get("Content-Type", "").startswith("text/html"):
-                raise InputError("the server sent a web page, not the file; open it in a browser")
-            size = int(response.headers.get("Content-Length", 0)) or None
-            with (
-                path.open("wb") as file,
-                tqdm(desc=name, total=size, unit="B", unit_scale=True) as bar,
-            ):
-                for block in response.iter_content(_BLOCK_BYTES):
-                    bar.update(file.write(block))
+        return Path(pooch.retrieve(url, known_hash, path.name, path.parent, downloader=downloader))
     except requests.RequestException as error:
         raise InputError(f"the download failed ({error})") from None
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _check_response(response: requests.Response, **_: object) -> None:
+    if not response.ok:
+        raise InputError(f"the server answers {response.status_code} {response.reason}")
+    is_page = response.headers.get("Content-Type", "").startswith("text/html")
+    if is_page and not response.is_redirect:
+        raise InputError("the server sent a web page, not the file; open it in a browser")
 
 
 def _unpack(download: Download, received: Path, folder: Path) -> None:
