@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -50,9 +51,13 @@ class LocalRunner:
 
 @dataclass(frozen=True)
 class RayRunner:
-    """Workers open the knowledge base and the corpus by path, so nodes must share those."""
+    """Workers open the knowledge base and the corpus by path, so nodes must share those.
+
+    With `use_gpu`, each worker has a GPU of its own, which it knows as device 0.
+    """
 
     workers: int | None = None
+    use_gpu: bool = False
 
     def __post_init__(self) -> None:
         _check_workers(self.workers)
@@ -73,8 +78,21 @@ class RayRunner:
                 return {"error": str(error)}
             return {"error": ""}
 
+        class Worker:
+            """An actor keeps its model. Ray would end a process after each task on a GPU."""
+
+            def __call__(self, row: dict[str, Any]) -> dict[str, str]:
+                return run(row)
+
         dataset = ray.data.from_items(list(indexes), override_num_blocks=len(indexes))
-        for row in dataset.map(run, compute=ray.data.TaskPoolStrategy(self.workers)).iter_rows():
+        if not self.use_gpu:
+            results = dataset.map(run, compute=ray.data.TaskPoolStrategy(self.workers))
+        elif gpus := int(ray.cluster_resources().get("GPU", 0)):
+            pool = ray.data.ActorPoolStrategy(min_size=1, max_size=self.workers or gpus)
+            results = dataset.map(Worker, compute=pool, num_gpus=1)
+        else:
+            raise InputError("--cuda-device: Ray finds no GPU on any of its nodes")
+        for row in results.iter_rows():
             if row["error"]:
                 raise InputError(row["error"])
             yield None
@@ -102,6 +120,7 @@ def connect_to_ray(cores: int | None = None) -> None:
 
 def _end_with_the_parent() -> None:
     """The workers of a killed run would otherwise wait for tasks for ever."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches them too: no traceback.
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

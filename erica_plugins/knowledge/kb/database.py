@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,9 @@ GIVEN = """(SELECT unnest(from_json($1, '["VARCHAR"]')))"""
 """The strings that `select` was given, as a subquery."""
 
 MAX_ROW_BYTES = 1_000_000
+
+# DuckDB has no class for this error. It words it one way on Unix, and another on Windows.
+_HELD = re.compile("Could not set lock|already open in|used by another process")
 
 
 @contextmanager
@@ -41,16 +45,25 @@ def creating(path: Path, memory_mb: int = DEFAULT_MEMORY_MB) -> Iterator["DuckDB
 def open_read_only(path: StrPath) -> "DuckDBPyConnection":
     import duckdb
 
-    connection = duckdb.connect(
-        Path(path).resolve(),
-        read_only=True,
-        config={
-            "memory_limit": f"{DEFAULT_MEMORY_MB}MB",
-            "threads": "1",
-            # A view in someone else's file could otherwise read local files or fetch a URL.
-            "enable_external_access": "false",
-        },
-    )
+    settings = {
+        "memory_limit": f"{DEFAULT_MEMORY_MB}MB",
+        "threads": "1",
+        # A view in someone else's file could otherwise read local files or fetch a URL.
+        "enable_external_access": "false",
+    }
+    try:
+        connection = duckdb.connect(Path(path).resolve(), read_only=True, config=dict(settings))
+    except duckdb.ConnectionException:
+        raise InputError(
+            f"{path}: this program has it open with other settings; close it first"
+        ) from None
+    except duckdb.IOException as error:
+        if not _HELD.search(str(error)):
+            raise
+        raise InputError(
+            f"{path}: is in use by another process, which holds its lock; close it there, or open "
+            f"it there read-only ({str(error).splitlines()[0]})"
+        ) from None
     connection.execute("SET enable_progress_bar = false")
     return connection
 

@@ -132,12 +132,21 @@ def test_ray_writes_the_same_bytes_and_passes_errors_on(run, whole, tmp_path, mo
     def refuse(index):
         raise InputError(f"page {index}: is bad")
 
+    def name_gpus(index):
+        import ray
+
+        raise InputError(f"has the GPUs {ray.get_gpu_ids()}")
+
+    # Ray takes its number of GPUs on trust.
+    monkeypatch.setenv("RAY_OVERRIDE_RESOURCES", '{"GPU": 1}')
     try:
         run(runner=runner)
         assert capfd.readouterr().out == ""
         assert sys.modules["ray"].util.get_node_ip_address() == "127.0.0.1"
         with pytest.raises(InputError, match=r"^page 7: is bad$"):
             list(runner(refuse, [7]))
+        with pytest.raises(InputError, match=r"^has the GPUs \['?0'?\]$"):
+            list(RayRunner(1, use_gpu=True)(name_gpus, [0]))
     finally:
         sys.modules["ray"].shutdown()
     assert contents(tmp_path / "c") == contents(whole)

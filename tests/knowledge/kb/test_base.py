@@ -2,6 +2,8 @@ import bz2
 import gzip
 import json
 import shutil
+import subprocess
+import sys
 
 import duckdb
 import pytest
@@ -199,3 +201,16 @@ def test_other_files_and_versions_are_refused(kb, tmp_path):
         connection.execute("UPDATE about SET format_version = 2")
     with pytest.raises(InputError, match="has format version 2"):
         KnowledgeBase(newer)
+
+
+def test_a_base_that_another_process_holds_says_so(tmp_path):
+    path = tmp_path / "kb.duckdb"
+    build_knowledge_base(Sources(wikidata=[FIXTURES / "wikidata.json"]), path)
+    code = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code, path], **pipes) as holder:
+        holder.stdout.readline()
+        with pytest.raises(InputError, match=r"kb\.duckdb: is in use by another process"):
+            KnowledgeBase(path)
+        holder.communicate(b"\n")
+    KnowledgeBase(path).close()
