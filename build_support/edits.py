@@ -315,6 +315,31 @@ _COMMAND_LINE = [
     ),
 ]
 
+_FINDING_COMPONENTS = [
+    *(
+        Edit("common/util.py", old, new, "the search for components does not start over for each")
+        for old, new in [
+            (
+                "    try:\n        import checklist  # noqa\n    except ImportError:\n"
+                "        # exclude modules that depends on checklist being present\n"
+                '        exclude |= {"allennlp.confidence_checks.task_checklists"}\n',
+                "",
+            ),
+            (
+                "    importlib.invalidate_caches()\n",
+                '    if package_name.rpartition(".")[0] not in sys.modules:\n'
+                "        importlib.invalidate_caches()\n",
+            ),
+        ]
+    ),
+    Edit(
+        "common/util.py",
+        "in pkgutil.walk_packages(path)",
+        "in pkgutil.iter_modules(path)",
+        "walk_packages runs a user's graph.py or data.py, if a subpackage has that name",
+    ),
+]
+
 _SELDOM_USED = "NLTK and scikit-learn take 100 MB, so they load when they are used"
 _TREE_FOR_TYPES = (
     "from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    from nltk import Tree\n"
@@ -354,6 +379,7 @@ EDITS = [
     *_IMPORTS,
     *_CURRENT_LIBRARIES,
     *_PLUGIN,
+    *_FINDING_COMPONENTS,
     *_SAFE_ARCHIVES,
     *_WHOLE_FILES,
     *_DISTRIBUTED,

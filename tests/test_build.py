@@ -1,7 +1,9 @@
+import sys
 from pathlib import Path
 
 import allennlp
 import pytest
+from allennlp.common.util import import_module_and_submodules
 
 from build_support.edits import EDITS, Edit
 from build_support.upstream import apply
@@ -20,3 +22,10 @@ def test_the_licence_and_every_change_are_shipped():
     for edit in EDITS:
         notice = (package.with_name(edit.package) / "NOTICE").read_text()
         assert f"{edit.path}: {edit.reason}" in notice
+
+
+def test_finding_components_runs_no_namesake_of_a_subpackage(tmp_path, monkeypatch):
+    (tmp_path / "modeling.py").write_text("raise SystemExit('a script of the user ran')")
+    monkeypatch.syspath_prepend(tmp_path)
+    import_module_and_submodules("erica_plugins")
+    assert "modeling" not in sys.modules
