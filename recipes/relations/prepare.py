@@ -127,7 +127,7 @@ def main() -> None:
     parser.add_argument("--relation-teacher", default="data/reading/teachers/relations.tar.gz")
     parser.add_argument("--coref-teacher", default="data/reading/teachers/coref.tar.gz")
     parser.add_argument(
-        "--resolved", type=int, default=2552, help="how many of DocRED's documents get references"
+        "--resolved", type=int, default=1500, help="how many of DocRED's documents get references"
     )
     args = parser.parse_args()
     if unknown := sorted(set(args.sets) - set(SETS)):
