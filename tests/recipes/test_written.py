@@ -89,14 +89,14 @@ def test_a_denied_or_planned_fact_has_no_label(tmp_path):
     grammar = Grammar([*read_sections(tmp_path.glob("*.txt")), dateline], words)
     names = Names(POOLS, words, held_out=False)
     seen = set()
-    for _ in range(300):
+    for _ in range(600):
         writer = Writer(grammar, names, random)
         record = writer.draft.record(writer.text())
-        if record["text"].count(" for ") == 1:
+        if record["text"].lower().count(" for ") == 1:
             if re.search(r"(not|never|hopes to) work(ed)? for", record["text"]):
                 seen.add("unstated")
                 assert not record["relations"]
-            elif "works for" in record["text"]:
+            elif re.fullmatch(r"[A-Z]\w+ [A-Z]\w+ works for [A-Z]\w+\.", record["text"]):
                 seen.add("stated")
                 assert [fact["relation"] for fact in record["relations"]] == ["P108"]
     assert seen == {"stated", "unstated"}

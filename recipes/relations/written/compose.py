@@ -17,6 +17,7 @@ _SLOT = re.compile(
 )
 # A last slot after the verb or a preposition may become a pronoun, or grow into a longer phrase.
 _OBJECT = re.compile(r"((?:^[*^]\S+|\b(?:of|at|for|by|to|in|with|from)) +\$[A-Z][a-z]*\d?) *$")
+_ENDED = re.compile('[.?!]["\x03]?$')
 _PREDICATES = "vna"
 Choice = tuple[Section, Pattern]
 
@@ -24,6 +25,11 @@ Choice = tuple[Section, Pattern]
 def kind_of(slot: str) -> str:
     """`K` is a person too, who often has the surname of another."""
     return slot.rstrip("0123456789").replace("K", "P")
+
+
+def _can_be_doubted(pattern: Pattern) -> bool:
+    """A verb with no mark may presuppose its fact, as in "thanked his son"."""
+    return pattern.states_a_fact and (pattern.form != "v" or pattern.text[0] in "*^")
 
 
 class Grammar:
@@ -77,7 +83,7 @@ class Writer:
             if self._chance(0.015):
                 sentence = sentence.upper()
             if number:
-                runs_on = re.search('[.?!]["\x03]?$', text) and "\n" not in sentence
+                runs_on = _ENDED.search(text) and _ENDED.search(sentence) and "\n" not in sentence
                 text += " " if runs_on else "\n\n"
             text += sentence
         return text
@@ -99,18 +105,22 @@ class Writer:
             assert choice
             if choice[1].form == "s":
                 return self._fixed_sentence(*choice)
-        sentence = self._clause(subject or self.draft.new(kind_of(choice[1].subject)), choice)
-        if self._chance(0.08) and self._topic and (other := self._pick(_PREDICATES, self._topic)):
-            second = self.draft.new(self._topic.kind)
-            other = choice if self._chance(0.5) else other
-            if kind_of(other[1].subject) == second.kind:
-                sentence += self._expand("@clause_joint ") + self._clause(second, other)
-            else:
-                self.draft.entities.pop()
-        frame = self._expand("@frame") if self._chance(0.2) else "_."
-        if self._chance(0.02):
-            frame = "_"
-        return tidy(self._fill(frame, None, {}).replace("_", sentence, 1))
+        subject = subject or self.draft.new(kind_of(choice[1].subject))
+        if self._chance(0.05) and _can_be_doubted(choice[1]):
+            frame = "@doubt"
+            clause = f"{self._subject(subject)} {self._predicate(subject, choice, doubted=True)}"
+            self._topic = subject
+        else:
+            frame = self._random.choices(["_.", "@frame", "_"], [78, 20, 2])[0]
+            clause = self._clause(subject, choice)
+            if self._chance(0.08):
+                clause += self._second_clause(subject.kind, choice)
+        return tidy(self._fill(self._expand(frame), None, {}).replace("_", clause, 1))
+
+    def _second_clause(self, kind: str, first: Choice) -> str:
+        """A clause on another of the same kind, often in the same words."""
+        choice = first if self._chance(0.5) else self._grammar.draw(_PREDICATES, kind, self._random)
+        return self._expand("@clause_joint ") + self._clause(self.draft.new(kind), choice or first)
 
     def _fixed_sentence(self, section: Section, pattern: Pattern) -> str:
         slots: dict[str, Entity] = {}
@@ -132,6 +142,8 @@ class Writer:
         noun = self._subject(subject)
         self._topic = subject
         predicate = self._predicate(subject, choice)
+        if self._chance(0.1) and not predicate.endswith(","):
+            predicate += self._fill(self._expand(" @adjunct"), None, {})
         if self._chance(0.2) and (more := self._pick(_PREDICATES, subject)):
             predicate += self._expand("{ and| and|, and| but|, and also} ")
             predicate += self._predicate(subject, more)
@@ -177,12 +189,12 @@ class Writer:
         self._said[subject.number].add(section.name)
         slots = {pattern.subject: subject}
         filled = self._fill(text or self._expand(pattern.text), pattern, slots, holds)
-        if any(claim.mark == "" for claim in pattern.claims):
+        if pattern.states_a_fact:
             for entity in slots.values():
                 self._said[entity.number].add(section.name)
         return filled
 
-    def _predicate(self, subject: Entity, choice: Choice) -> str:
+    def _predicate(self, subject: Entity, choice: Choice, doubted: bool = False) -> str:
         section, pattern = choice
         text = _OBJECT.sub(r"\1.object", self._expand(pattern.text).strip())
         if pattern.form != "v":
@@ -191,17 +203,39 @@ class Writer:
         verb, _, rest = text.partition(" ")
         if verb[0] not in "*^":
             return self._phrase(subject, choice, text)
-        states = any(claim.mark == "" for claim in pattern.claims)
-        odds = [76, 12, 12 * section.can_be_planned] if states else [92, 5, 3]
+        odds = [78, 11, 11 * section.can_be_planned] if pattern.states_a_fact else [92, 5, 3]
         mood = self._random.choices(["stated", "denied", "planned"], odds)[0]
-        tense = "past" if verb[0] == "^" or self._chance(0.35) else "present"
-        key = f"{mood}_{'be_' if verb[1:] == 'be' else ''}{tense}"
-        group = self._expand("@planned" if mood == "planned" else f"@{key}")
-        forms = self._grammar.words.verb(verb[1:])
-        group = re.sub(r"%(\w+)", lambda match: forms[match[1]], group)
-        if mood != "stated":
+        if doubted or mood != "stated":
             rest = re.sub(r"\b(a|the) (former|one-time|longtime) ", r"\1 ", rest)
-        return self._phrase(subject, choice, f"{group} {rest}", mood == "stated")
+            group = self._verb_group(verb, "plain" if doubted else mood)
+            return self._phrase(subject, choice, f"{group} {rest}", holds=False)
+        if self._chance(0.12):
+            rest, pattern = self._second_object(rest, section, pattern)
+        return self._phrase(subject, (section, pattern), f"{self._verb_group(verb, mood)} {rest}")
+
+    def _verb_group(self, verb: str, mood: str) -> str:
+        tense = "past" if verb[0] == "^" or self._chance(0.35) else "present"
+        if mood == "plain":
+            group = f"%{tense}"
+        elif mood == "planned":
+            group = "@planned"
+        else:
+            group = f"@{mood}_{'be_' if verb[1:] == 'be' else ''}{tense}"
+        forms = self._grammar.words.verb(verb[1:])
+        return re.sub(r"%(\w+)", lambda match: forms[match[1]], self._expand(group))
+
+    def _second_object(self, text: str, section: Section, pattern: Pattern) -> tuple[str, Pattern]:
+        """Sets another beside a lone object: "X and Y" shares its facts, "X, not Y" does not."""
+        slots = [match["slot"] for match in _SLOT.finditer(text)]
+        if len(slots) != 1 or not text.endswith(".object"):
+            return text, pattern
+        first = slots[0]
+        second = f"{kind_of(first)}7"
+        both = section.can_be_planned and self._chance(0.5)
+        pair = self._expand("@both" if both else "@only_first")
+        pair = pair.replace("First", first).replace("Other", second)
+        text = text.replace(f"${first}.object", pair)
+        return text, pattern.also_of(first, second) if both else pattern
 
     def _bind(self, slot: str, slots: dict[str, Entity], may_reuse: bool) -> Entity:
         if slot in slots:
@@ -246,9 +280,7 @@ class Writer:
             if match["said"]:
                 return entity.reference(match["said"])
             if match["how"] == "object":
-                return self._object(
-                    entity, may_be_pronoun=not text[: match.start()].endswith("of ")
-                )
+                return self._object(entity, not text[: match.start()].endswith("of "))
             return self._styled(entity, match["how"]) if match["how"] else self.draft.name(entity)
 
         filled = _SLOT.sub(write, text)

@@ -17,6 +17,7 @@ _PRONOUNS = {
     "female": {"he": "she", "his": "her", "him": "her"},
     "": {"he": "it", "his": "its", "him": "it"},
 }
+_A_BEFORE_VOWEL = re.compile(r"\b([Aa]) (?=(\x01\d+\x02)?(?![Uu]ni|uti|U\.|Eu|Uk|one)[aeiouAEIOU])")
 _LEGAL_FORM = re.compile(r" (Inc\.|Corp\.|Co\.|Ltd\.?|LLC|plc|AG|GmbH|AB|SA|Group|Holdings)$")
 _TAKES_THE = re.compile(
     r"^(University|College|Institute|Bank|Battle|Siege|Department|Ministry|Order|United|Gulf) "
@@ -60,9 +61,7 @@ def tidy(text: str) -> str:
     text = re.sub(r" (?=[,.;:?!)]|'s\b)", "", text)
     text = re.sub(r",+(?=[,.;:?!)\n]|$)", "", text)
     text = text.replace(".\x03.", ".\x03")
-    text = re.sub(
-        r"\b([Aa]) (?=(\x01\d+\x02)?(?![Uu]ni|uti|U\.|Eu|Uk|one)[aeiouAEIOU])", r"\1n ", text
-    )
+    text = _A_BEFORE_VOWEL.sub(r"\1n ", text)
     text = re.sub(r"\b([Tt]he|[Aa]n?) the\b", r"\1", text)
     text = re.sub(r"\bthe (?=\x01\d+\x02The )", "", text)
     start = r"(^\"?|(?<!Mr)(?<!Ms)(?<!Dr)(?<!\b[A-Zb])(?<!\bc)[.?!] \"?|\n)(\x01\d+\x02)?[a-z]"

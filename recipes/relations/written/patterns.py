@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
@@ -29,6 +29,16 @@ class Pattern:
     subject: str
     text: str
     claims: tuple[Claim, ...]
+
+    @property
+    def states_a_fact(self) -> bool:
+        return any(not claim.mark for claim in self.claims)
+
+    def also_of(self, slot: str, other: str) -> Pattern:
+        """This pattern, saying of `other` all that it says of `slot`."""
+        heads = (replace(claim, head=other) for claim in self.claims if claim.head == slot)
+        tails = (replace(claim, tail=other) for claim in self.claims if claim.tail == slot)
+        return replace(self, claims=(*self.claims, *heads, *tails))
 
 
 @dataclass
