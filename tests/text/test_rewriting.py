@@ -16,8 +16,8 @@ from erica_plugins.text.segmentation import from_text
 def marked(markup):
     """In "[0 Ilsa] met [1 [0 her] tutor]", a number is a cluster."""
     text, stack, clusters = "", [], {}
-    for part in re.split(r"(\[\d+ |\])", markup):
-        if part.startswith("["):
+    for part in re.split(r"(\[\d+\]|\[\d+ |\])", markup):
+        if part.startswith("[") and part.endswith(" "):
             stack.append((int(part[1:]), len(text)))
         elif part == "]":
             cluster, start = stack.pop()
@@ -70,6 +70,18 @@ def marked(markup):
         ("[0 Ilsa] came. I gave [0 her] a map.", "Ilsa came. I gave Ilsa a map."),
         ("Ilsa sells [0 maps]. [0 They] are old.", "Ilsa sells maps. Maps are old."),
         ('[0 Ilsa] left. "[0 She] is late," I said.', 'Ilsa left. "Ilsa is late," I said.'),
+        (
+            "[0 The poet Tobin Marsh] won. [0 He] wept.",
+            "The poet Tobin Marsh won. Tobin Marsh wept.",
+        ),
+        ("[0 Kel-\nvar][1] grew. [0 It] hired.", "Kel-\nvar[1] grew. Kelvar hired."),
+        ("[0 The U.S.] won. We left [0 it].", "The U.S. won. We left the U.S."),
+        ("[0 Two men] came. [0 They] sat.", "Two men came. The two men sat."),
+        (
+            "We saw [0 a mill that Ilsa built]. [0 It] was sold to Kelvar.",
+            "We saw a mill that Ilsa built. The mill was sold to Kelvar.",
+        ),
+        ("[0 Ilsa] gave [0 her] boat away.", "Ilsa gave Ilsa's boat away."),
     ],
 )
 def test_rewriting(markup, expected):
@@ -96,6 +108,37 @@ def test_rewriting(markup, expected):
         "[0 Kelvar] grew. [0 They] are hiring.",
         "[0 The rowers] won. [0 They]'ve left.",
         "[0 A man who lost [0 his] key] came.",
+        # Other names, and dates.
+        "[0 Mr Smith] hired [0 Mr Jones]. [0 Mr Jones] sued [0 Mr Smith], and [0 he] won.",
+        "[0 Ilsa Voss] founded [0 Kelvar].",
+        "[0 Orvale Mills] left [0 Orvale] in May.",
+        "[0 Selma Roe] died in [0 1987].",
+        "It opened on [0 Monday]. [0 It] burnt down.",
+        "[0 Peter Lunde] met Anna Lunde. [0 Lunde] left early.",
+        "[0 Peter Lunde] wrote [0 the Lunde report].",
+        # Vocatives, labels and signatures.
+        '"[0 Karl], you forgot your hat," said [0 Nina].',
+        "[0 Anna]: [0 I] sell maps.\n[0 Ben]: [0 I] buy them.",
+        "[0 Peter Lunde] spoke.\n[0 Lunde]: Good morning.\nBen: Thank you, [0 Lunde].",
+        # Phrases that say more.
+        "[0 Ilsa Voss] spoke. [0 The retired judge] left.",
+        "[0 Tobin Marsh] owns a mill. [0 His daughter] runs it.",
+        "[0 Peter Lunde] spoke. [0 Dr Lunde] left.",
+        "[0 Kelvar] grew. We joined [0 the firm.]",
+        # Pronouns that refer to nothing, or to something else.
+        "Kelvar opened [0 a plant]. [0 It] was raining.",
+        "[0 Kelvar] grew, but [0 it] is hard to say. [0 It] seems that [0 it] was Ilsa who won.",
+        "[0 Ilsa Voss] praised Tobin Marsh. [0 He] blushed.",
+        "[0 Mrs Lunde] came. [0 It] sank, and [0 they] left.",
+        "[0 Dalmark Bank] grew. [0 She] left.",
+        "[0 The rowers] won. [0 He] left.",
+        "[0 Tobin] praised [0 him].",
+        "[0 Nobody] lost [0 his] key. [1 Every rower] has [1 her] own.",
+        "Ask [0 a clerk], and [0 he] or [0 she] will help.",
+        # Readings that the words leave open, and wordings that cannot move.
+        "[0 Ilsa] came. We gave [0 her] money.",
+        "Tobin met [0 his daughter]. Ruben likes [0 her].",
+        '"[0 My brother] left," said Ilsa. Tobin missed [0 him].',
     ],
 )
 def test_what_stays_as_it_is(markup):
@@ -104,14 +147,35 @@ def test_what_stays_as_it_is(markup):
 
 
 def test_of_two_crossing_spans_the_earlier_is_replaced():
-    document = from_text("Kelvar met Orvale, so the old firm yard closed.")
-    clusters = [[WordRange(0, 1), WordRange(5, 8)], [WordRange(2, 3), WordRange(6, 9)]]
+    document = from_text("Kelvar met Orvale, so the firm yard closed.")
+    clusters = [[WordRange(0, 1), WordRange(5, 7)], [WordRange(2, 3), WordRange(6, 8)]]
     assert rewrite(with_clusters(document, clusters)) == "Kelvar met Orvale, so Kelvar yard closed."
 
 
 def test_wordings_that_hold_each_other_come_to_an_end():
     document = marked("[0 [1 Her] son] met [1 [0 his] mother].")
-    assert rewrite(document) == "His mother's son met her son's mother."
+    assert rewrite(document) == document.text
+
+
+def test_only_likely_links_replace():
+    document = marked("[0 Ilsa] won. [0 She] ran. [0 She] sat. [0 She] slept.")
+    [entity] = document.entities
+    document = replace(document, entities=(replace(entity, scores=(None, 0.9, 0.2, 0.9)),))
+    assert rewrite(document).startswith("Ilsa won. Ilsa ran. She sat.")
+    assert "She" not in rewrite(document, min_score=0.1)
+
+
+@pytest.mark.parametrize(("kind", "replaced"), [("PER", "He"), ("ORG", "It"), ("TIME", None)])
+def test_a_pronoun_agrees_with_the_type(kind, replaced):
+    for pronoun in ("He", "It"):
+        document = marked(f"[0 Kelvar] won. [0 {pronoun}] left.")
+        document = replace(document, entities=(replace(document.entities[0], type=kind),))
+        assert (rewrite(document) != document.text) == (pronoun == replaced)
+
+
+def test_pronouns_only():
+    document = marked("[0 Kelvar] grew. [0 The firm] sold [0 its] yard.")
+    assert rewrite(document, pronouns_only=True) == "Kelvar grew. The firm sold Kelvar's yard."
 
 
 def test_an_entity_is_named_by_its_fullest_name():

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from erica_plugins.document import Document, Span
 from erica_plugins.text.names.parsing import VALUE, Name
-from erica_plugins.text.names.vocabulary import TITLES
-from erica_plugins.text.phrases import plain, word_set
+from erica_plugins.text.names.vocabulary import DAYS_AND_MONTHS, TITLES
+from erica_plugins.text.phrases import plain
 
 _ADVERB = (
     "(?:also|better|best|more|formerly|previously|originally|then|now|later|since|commonly|"
@@ -24,9 +24,6 @@ _SAYS_SO = re.compile(
         |(?P<verb>called|named|born)
         |(?P<bare>formerly|previously|officially|originally|now|or simply|hereinafter)
     ) (?:the )?(?:["'] )?(?:the )?""".replace("\n", "").replace("    ", "")
-)
-_MONTHS = word_set(
-    "january february march april may june july august september october november december"
 )
 _MOST_WORDS_BETWEEN = 9
 
@@ -49,7 +46,7 @@ def stated_aliases(
 
 
 def _can_be_aliases(first: Name, second: Name) -> bool:
-    is_no_name = second.words[-1] in TITLES or not _MONTHS.isdisjoint(second.words)
+    is_no_name = second.words[-1] in TITLES or second.words[0] in DAYS_AND_MONTHS
     return not (is_no_name or VALUE in (first.type, second.type) or second.letters[0].isdigit())
 
 

@@ -72,6 +72,10 @@ MAKES_ANOTHER_NAME = word_set(
     "greater little port fort saint san santa los las lake cape"
 )
 """York is not New York."""
+DAYS_AND_MONTHS = word_set(
+    "monday tuesday wednesday thursday friday saturday sunday january february march april may "
+    "june july august september october november december"
+)
 NICKNAMES = _table(
     "william bill billy will, robert bob bobby rob, richard dick rick, james jim jimmy, "
     "john johnny, joseph joe, thomas tom tommy, michael mike, david dave, anthony tony, "
