@@ -15,6 +15,7 @@ from recipes.relations.written.facts import Fact, label
 from recipes.relations.written.names import Names, read_pools
 from recipes.relations.written.patterns import HERE, Words, read_sections
 
+_TERSE_SHARE = 0.3
 Record = dict[str, Any]
 Pools = Mapping[str, list[str]]
 
@@ -25,7 +26,8 @@ def training_records(pools: Pools, count: int, seed: int) -> Iterator[Record]:
     names = Names(pools, words, held_out=False)
     for number in range(count):
         writer = Writer(grammar, names, random)
-        yield {"id": f"written-train-{number}", **writer.draft.record(writer.text())}
+        text = writer.terse_text() if random.random() < _TERSE_SHARE else writer.text()
+        yield {"id": f"written-train-{number}", **writer.draft.record(text)}
 
 
 def _question(fact: Fact, traits: list[str]) -> Record:
@@ -64,7 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data"), help="the unpacked data sets")
     parser.add_argument("--output", type=Path, default=Path("data/reading"))
-    parser.add_argument("--train", type=int, default=40_000, help="how many training texts")
+    parser.add_argument("--train", type=int, default=24_000, help="how many training texts")
     parser.add_argument("--dev", type=int, default=600, help="how many dev texts")
     parser.add_argument("--seed", type=int, default=13)
     args = parser.parse_args()

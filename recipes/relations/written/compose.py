@@ -88,6 +88,25 @@ class Writer:
             text += sentence
         return text
 
+    def terse_text(self) -> str:
+        """One bare clause, or two, where only the words show what kind of thing a name is."""
+        self.draft.bare_names = True
+        text = self._bare_sentence(None)
+        if self._topic and self._chance(0.3):
+            people = [entity for entity in self.draft.entities if entity.gender]
+            text += " " + self._bare_sentence(self._random.choice([*people, self._topic]))
+        return text
+
+    def _bare_sentence(self, subject: Entity | None) -> str:
+        choice = self._pick(_PREDICATES, subject) if subject else None
+        if not subject or not choice:
+            choice = self._pick(_PREDICATES, None)
+            assert choice
+            subject = self.draft.new(kind_of(choice[1].subject))
+        noun = self._subject(subject)
+        self._topic = subject
+        return tidy(f"{noun} {self._predicate(subject, choice)}.")
+
     def whole(self, pattern: Pattern) -> str:
         """A pattern that needs nothing around it."""
         return tidy(self._fill(self._expand(pattern.text), pattern, {}))

@@ -74,6 +74,7 @@ class Draft:
         self.stated: list[Fact] = []
         self.arguable: list[Fact] = []
         self.tempting: list[Fact] = []
+        self.bare_names = False
         self._names = names
         self._random = random
 
@@ -89,7 +90,10 @@ class Draft:
             if kind == "P":
                 entity = self._person(gender, namesake)
             else:
-                name = self._names.draw(self._names.kinds[kind].shapes, self._random)
+                shapes = self._names.kinds[kind].shapes
+                if self.bare_names and kind in ("O", "C") and self._random.random() < 0.7:
+                    shapes = "@coined"
+                name = self._names.draw(shapes, self._random)
                 short = _LEGAL_FORM.sub("", name) if kind == "O" else name
                 entity = Entity(len(self.entities), kind, name, short)
             if all(entity.name not in (other.name, other.short) for other in self.entities):
