@@ -12,6 +12,7 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	@# Meanwhile the other core byte-compiles what both test processes will import.
 	$(BIN)/python -c 'import erica_plugins._components' & $(BIN)/mypy && wait
 	$(BIN)/pytest -q --numprocesses 2 --dist loadfile

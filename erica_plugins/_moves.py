@@ -55,7 +55,7 @@ MODULES = {
     "ratios": "modeling.ratios",
     "relations.calibration": "relations.evaluation.calibration",
     "relations.classifiers": "relations.pairs.classifiers",
-    "relations.evidence": "relations.pairs.evidence",
+    "relations.evidence": "relations.pairs.evidence_finder",
     "relations.features": "relations.pairs.features",
     "relations.grouping": "relations.entities.grouping",
     "relations.losses": "relations.pairs.losses",

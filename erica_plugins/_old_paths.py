@@ -24,6 +24,9 @@ def import_all() -> None:
         import_module(_ROOT + old)
         for name in [name for name in sys.modules if name.startswith(f"{_ROOT}{new}.")]:
             import_module(name.replace(new, old, 1))
+    for path, names in NAMES.items():
+        module = import_module(_ROOT + path)
+        vars(module).update({name: getattr(module, name) for name in names})
 
 
 def _became_package(path: str) -> bool:
@@ -78,6 +81,8 @@ class _WithOldNames(SourceFileLoader):
             if place := NAMES.get(path, {}).get(name):
                 home, _, name = place.rpartition(".")
                 return getattr(import_module(_ROOT + home), name)
+            if _became_package(path) and name == "__all__":
+                return [n for n in vars(import_module(_ROOT + MODULES[path])) if n[0] != "_"]
             if _became_package(path) and not name.startswith("_") and not is_submodule(name):
                 return getattr(import_module(_ROOT + MODULES[path]), name)
             raise AttributeError(f"module {self.name!r} has no attribute {name!r}")

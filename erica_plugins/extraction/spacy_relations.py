@@ -22,6 +22,13 @@ class SpanRelation(dict[str, Any]):
     their offsets, since `doc.to_json(underscore=["relations"])` takes only plain values.
     """
 
+    head: Span
+    relation: str
+    tail: Span
+    name: str | None
+    score: float | None
+    evidence: list[Span]
+
     _fields = ("head", "relation", "tail", "name", "score", "evidence")
 
     def __init__(

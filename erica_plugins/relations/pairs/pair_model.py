@@ -17,7 +17,7 @@ from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.modeling.field import ENTITY_TYPES, RELATIONS, labels_of
 from erica_plugins.modeling.model import DocumentModel
 from erica_plugins.relations.pairs.classifiers import PairClassifier
-from erica_plugins.relations.pairs.evidence import EvidenceFinder
+from erica_plugins.relations.pairs.evidence_finder import EvidenceFinder
 from erica_plugins.relations.pairs.features import PairContext, PairFeature
 from erica_plugins.relations.pairs.losses import BinaryCrossEntropy, RelationLoss
 from erica_plugins.relations.pairs.nearby import evidence as mentioning_sentences
