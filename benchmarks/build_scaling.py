@@ -10,8 +10,6 @@ import argparse
 import json
 import multiprocessing
 import random
-import resource
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -20,6 +18,8 @@ from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
+
+from memory import peak_megabytes
 
 from erica_plugins.knowledge.corpus.builder import build_corpus
 from erica_plugins.knowledge.corpus.settings import CorpusSettings
@@ -99,10 +99,8 @@ def measured(build: Callable[[], dict[str, Any]], *keys: str) -> dict[str, Any]:
     start = time.process_time()
     statistics = build()
     seconds = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
     result = {key: statistics[key] for key in keys}
-    return result | {"cpu_seconds": round(seconds, 2), "peak_mb": round(megabytes)}
+    return result | {"cpu_seconds": round(seconds, 2), "peak_mb": peak_megabytes()}
 
 
 def small_kb(folder: Path) -> Path:

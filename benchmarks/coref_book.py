@@ -5,12 +5,12 @@ python benchmarks/coref_book.py data/litbank/book.txt
 
 import argparse
 import json
-import resource
 import time
 from collections import Counter
 from typing import Any
 
 from allennlp.predictors import Predictor
+from memory import peak_megabytes
 
 from erica_plugins.files import open_text
 
@@ -58,7 +58,7 @@ def main() -> None:
         "words": len(text.split()),
         "cpu_seconds": round(seconds, 1),
         "time_over_first_tenth": round(2 * seconds / (before + after), 1),
-        "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+        "peak_mb": peak_megabytes(),
         "largest_clusters": largest_clusters(output["entities"]),
     }
     print(json.dumps(report, indent=2))

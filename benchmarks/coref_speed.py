@@ -9,12 +9,13 @@ stock model is untrained, which changes neither its time nor its memory.
 import argparse
 import json
 import multiprocessing
-import resource
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import chain
 from statistics import median
+
+from memory import peak_megabytes
 
 from erica_plugins.formats.coref_files import read_listings
 
@@ -65,7 +66,7 @@ def measure(
         start = time.perf_counter()
         job()
         seconds.append(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024  # Linux counts in KiB.
+    peak = peak_megabytes()
     return {"seconds": round(median(seconds), 3), "peak_mb": peak}
 
 

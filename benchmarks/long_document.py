@@ -7,19 +7,15 @@ The text is the documents of the file, joined and cut to the given number of wor
 
 import argparse
 import json
-import resource
 import time
 from itertools import cycle, islice
 
 import torch
 from allennlp.predictors import Predictor
+from memory import peak_megabytes
 
 from erica_plugins.formats.documents import read_documents
 from erica_plugins.text.segmentation import from_text
-
-
-def peak_megabytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024  # Linux counts in KiB.
 
 
 def main() -> None:

@@ -12,7 +12,6 @@ are untrained, so they get the file's entities, and the pruner drops no pair.
 import argparse
 import json
 import multiprocessing
-import resource
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -24,6 +23,7 @@ from typing import Any
 import torch
 from allennlp.models import Model, load_archive
 from allennlp.predictors import Predictor
+from memory import peak_megabytes
 from more_itertools import chunked
 
 from erica_plugins.encoding.loading import load_pretrained, longest_input
@@ -69,10 +69,6 @@ def measure(records: Records, *settings: Any) -> dict[str, float]:
     wall, cpu = time.perf_counter(), time.process_time()
     work()
     return {"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu}
-
-
-def peak_megabytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024  # Linux counts in KiB.
 
 
 def main() -> None:

@@ -17,7 +17,11 @@ Filler = tuple[str, str | None]
 
 def is_dev(example: Example, share: float) -> bool:
     """By the pair of entities, so that no alias, inverse or other set crosses the split."""
-    return zlib.crc32("\t".join(example.pair()).encode(errors="replace")) < share * 2**32
+    return _is_dev_pair(example.pair(), share)
+
+
+def _is_dev_pair(pair: tuple[str, ...], share: float) -> bool:
+    return zlib.crc32("\t".join(pair).encode(errors="replace")) < share * 2**32
 
 
 def with_negatives(
@@ -33,14 +37,15 @@ def with_negatives(
     A positive for which no negative is found is left out, so that the two are equally many.
     """
     pools = _Pools(positives)
-    true = {_identity(example) for example in positives}
+    true = {(_relation(example), example.pair()) for example in positives}
     slots = ("object",) if is_graph else ("subject", "object")
 
     def candidates(source: Example, side: bool) -> Iterator[Example]:
         for _ in range(_DRAWS):
             negative = pools.corrupt(source, rng.choice(slots), rng)
-            is_new = len(set(negative.pair())) == 2 and _identity(negative) not in true
-            if is_new and is_dev(negative, dev_share) == side:
+            pair = negative.pair()
+            is_new = pair[0] != pair[1] and (_relation(negative), pair) not in true
+            if is_new and _is_dev_pair(pair, dev_share) == side:
                 yield negative
 
     sources = _likely_complete(positives, rng) if is_graph else positives
@@ -64,10 +69,6 @@ def _likely_complete(facts: Sequence[Example], rng: Random) -> list[Example]:
     sizes = Counter(fact.ids()[:2] for fact in facts)
     weights = [sizes[fact.ids()[:2]] ** -2 for fact in facts]
     return rng.choices(facts, weights, k=len(facts)) if facts else []
-
-
-def _identity(example: Example) -> tuple[str, ...]:
-    return (_relation(example), *example.pair())
 
 
 def _relation(example: Example) -> str:

@@ -61,8 +61,7 @@ def build_reward_sets(
 
         def forbidden(candidates: list[Example]) -> set[Example]:
             """Those of a test pair, and those whose entities the knowledge base relates so."""
-            asked = {(e.subject_id, e.object_id) for e in candidates}
-            true = {triple for triple in base.triples() if (triple.head, triple.tail) in asked}
+            true = set(base.triples_among(i for e in candidates for i in e.ids()[::2] if i))
             related = {(head, None, tail) for head, _, tail in true}
             return {
                 e

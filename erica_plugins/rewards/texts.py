@@ -15,9 +15,8 @@ from erica_plugins.text.segmentation import from_text
 
 logger = logging.getLogger(__name__)
 
-# Only this much of an article is split into words, which is most of the cost of reading it.
+# Splitting into words is most of the cost of reading, so at first only this much is split.
 _CHARACTERS_PER_WORD = 20
-_SPARE_CHARACTERS = 2000
 
 
 def read_articles(paths: Iterable[StrPath]) -> Iterator[Article]:
@@ -32,7 +31,7 @@ def summaries(articles: Iterable[Article], words: int) -> Iterator[tuple[str, Do
             logger.warning("%s: left out, since its markup is broken", article.place)
             continue
         with located(article.place):
-            document = _opening(_document(article, words * _CHARACTERS_PER_WORD), words)
+            document = _summary(article, words)
         if document.words:
             yield article.place, replace(document, id=article.id, title=article.title)
 
@@ -41,11 +40,19 @@ def read_summaries(paths: Iterable[StrPath], words: int) -> Iterator[tuple[str, 
     return summaries(read_articles(paths), words)
 
 
-def _document(article: Article, characters: int) -> Document:
+def _summary(article: Article, words: int) -> Document:
     if article.form == "record":
-        return replace(parse_document(article.content), entities=None, relations=None)
-    text = prose(article.content)[0] if article.form == "wikitext" else article.content
-    return from_text(text.lstrip()[: characters + _SPARE_CHARACTERS])
+        document = replace(parse_document(article.content), entities=None, relations=None)
+        return _opening(document, words)
+    text = (prose(article.content)[0] if article.form == "wikitext" else article.content).lstrip()
+    length = max(words, 1) * _CHARACTERS_PER_WORD
+    while True:
+        document = from_text(text[:length])
+        opening = _opening(document, words)
+        # The cut may have ended the last sentence early.
+        if length >= len(text) or len(opening.sentences) < len(document.sentences):
+            return opening
+        length *= 4
 
 
 def _opening(document: Document, words: int) -> Document:

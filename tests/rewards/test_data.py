@@ -123,3 +123,10 @@ def test_stored_vectors_open_and_newer_ones_are_refused(tmp_path):
     (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 2}))
     with pytest.raises(InputError, match="format version 2"):
         Embeddings(tmp_path)
+
+
+def test_a_very_long_opening_sentence_stays_whole(tmp_path):
+    sentence = "Ilsa sold " + "maps and " * 1000 + "ink."
+    (tmp_path / "a.txt").write_text(f"{sentence} She left. It rained.")
+    [(_, document)] = read_summaries([tmp_path], words=5)
+    assert document.text == sentence
