@@ -2,141 +2,171 @@
 class GraphView {
   static MOST_NODES = 400;
   static MOST_EDGES = 1500;
+  static MOST_FITTING_ZOOM = 6;
 
-  constructor(svg, onNode, onTriple) {
-    Object.assign(this, { svg, onNode, onTriple, nodes: [], edges: [], chosen: new Set() });
-    svg.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      const box = svg.getBoundingClientRect();
-      const [x, y] = [event.clientX - box.left, event.clientY - box.top];
-      const factor = Math.max(Math.exp(-event.deltaY / 400), 0.5 / this.zoom);
-      this.left = x + (this.left - x) * factor;
-      this.top = y + (this.top - y) * factor;
-      this.zoom *= factor;
-      this.place();
-    }, { passive: false });
-    svg.addEventListener("pointermove", (event) => {
-      if (!event.buttons) return;
-      this.left += event.movementX;
-      this.top += event.movementY;
-      this.place();
-    });
-    addEventListener("resize", () => this.place());
+  constructor(onNode, onEdge) {
+    const svg = byId("graph");
+    Object.assign(this, { svg, onNode, onEdge, nodes: [], edges: [], drawn: new Set() });
+    this.camera = new Camera(svg, () => this.place());
+    byId("zoom-in").onclick = () => this.camera.zoomBy(1.5);
+    byId("zoom-out").onclick = () => this.camera.zoomBy(1 / 1.5);
+    byId("fit").onclick = () => this.fit();
+    new ResizeObserver(() => this.place()).observe(svg);
   }
 
-  // Shows the first triples that fit, and returns how many. With `anew` it lays them out again.
-  show(triples, anew) {
-    const nodes = new Set();
-    const edges = new Map();
-    let drawn = 0;
+  // Each document keeps its layout and its zoom, whatever the controls hide.
+  open(scope) {
+    this.scope = scope;
+    scope.places ??= layOut(GraphView.fitting(scope.triples));
+    this.places = scope.places;
+    this.camera.view = scope.view ??= Camera.start();
+  }
+
+  // The first triples that fit, with an edge for each pair of nodes.
+  static fitting(triples) {
+    const [nodes, edges] = [new Set(), new Map()];
     for (const triple of triples) {
-      if (!triple.head || !triple.tail) continue;
-      if (nodes.size >= GraphView.MOST_NODES || edges.size >= GraphView.MOST_EDGES) break;
-      const key = [triple.head.number, triple.tail.number].sort().join();
-      if (!edges.has(key)) edges.set(key, { head: triple.head, tail: triple.tail, triples: [] });
+      const { head, tail } = triple;
+      if (!head || !tail) continue;
+      const key = [head.number, tail.number].sort().join();
+      const isFull = nodes.size + !nodes.has(head) + !nodes.has(tail) > GraphView.MOST_NODES;
+      if (isFull || (edges.size >= GraphView.MOST_EDGES && !edges.has(key))) continue;
+      if (!edges.has(key)) edges.set(key, { head, tail, triples: [] });
       edges.get(key).triples.push(triple);
-      nodes.add(triple.head).add(triple.tail);
-      drawn++;
+      nodes.add(head).add(tail);
     }
-    [this.nodes, this.edges] = [[...nodes], [...edges.values()]];
-    if (anew || this.nodes.some((node) => !this.placed.has(node))) {
-      layOut(this.nodes, this.edges);
-      Object.assign(this, { placed: nodes, zoom: 1, left: 0, top: 0 });
-    }
+    return { nodes: [...nodes], edges: [...edges.values()] };
+  }
+
+  show(triples) {
+    const graph = GraphView.fitting(triples);
+    Object.assign(this, graph, { drawn: new Set(graph.edges.flatMap((edge) => edge.triples)) });
+    const hasAll = (places) => this.nodes.every((node) => places.has(node));
+    this.places = [this.scope.places, this.places].find(hasAll) ?? layOut(graph);
     for (const node of this.nodes) node.degree = 0;
     for (const edge of this.edges) [edge.head, edge.tail].forEach((node) => node.degree++);
+    // The busiest nodes have the first choice of room for their labels.
     this.nodes.sort((first, second) => second.degree - first.degree);
-    this.svg.querySelector("#edges").replaceChildren(...this.edges.map((edge) => this.drawEdge(edge)));
-    // The busiest nodes keep their labels, so they go on top.
-    this.svg.querySelector("#nodes").replaceChildren(...this.nodes.map((node) => this.drawNode(node)).reverse());
-    this.choose(this.chosen);
-    return drawn;
+    byId("edges").replaceChildren(...this.edges.map((edge) => this.drawEdge(edge)));
+    byId("nodes").replaceChildren(...this.nodes.map((node) => this.drawNode(node)).reverse());
+    this.drawLegend();
   }
 
   // `chosen` is a set of nodes and triples.
-  choose(chosen) {
-    this.chosen = chosen;
-    for (const node of this.nodes) node.shape.classList.toggle("chosen", chosen.has(node));
+  light(chosen) {
+    for (const node of this.nodes) {
+      node.shape.classList.toggle("chosen", chosen.has(node));
+      if (chosen.has(node)) byId("nodes").append(node.shape);
+    }
     for (const edge of this.edges) {
       const triple = edge.triples.find((candidate) => chosen.has(candidate));
       const others = edge.triples.length - 1;
       edge.shape.classList.toggle("chosen", Boolean(triple));
       edge.label.textContent = shortened((triple ?? edge.triples[0]).name) + (others ? ` +${others}` : "");
+      edge.labelWidth = textWidth(edge.label.textContent, triple ? 11.5 : 10);
+      if (triple) byId("edges").append(edge.shape);
     }
     this.place();
   }
 
+  fit() {
+    this.camera.frame(this.placesOf(this.nodes), GraphView.MOST_FITTING_ZOOM);
+    this.camera.view.isUsers = false;
+    this.place();
+  }
+
+  // After a change of the filter. A zoom that the user chose stays, unless it would show nothing.
+  follow() {
+    const places = this.placesOf(this.nodes);
+    if (!this.camera.view.isUsers) this.fit();
+    else if (!places.some((place) => this.camera.sees(place))) this.centre(places, this.camera.view.zoom);
+  }
+
+  reveal({ head, tail }) {
+    const places = this.placesOf([head, tail]);
+    if (!places.every((place) => this.camera.sees(place))) this.centre(places, this.camera.view.zoom);
+  }
+
+  centre(places, zoom) {
+    this.camera.frame(places, zoom);
+    this.place();
+  }
+
+  placesOf(nodes) {
+    return nodes.map((node) => this.places.get(node)).filter(Boolean);
+  }
+
   drawNode(node) {
-    node.radius = 5 + Math.min(8, 1.5 * Math.sqrt(node.degree));
+    const scale = this.nodes.length > 80 ? 0.7 : 1;
+    node.radius = scale * (5 + Math.min(8, 1.5 * Math.sqrt(node.degree)));
     node.shape = shape("g", {});
-    node.label = shape("text", { y: node.radius + 13 }, shortened(node.name));
+    node.label = shape("text", {}, shortened(node.name));
+    node.labelWidth ??= textWidth(node.label.textContent, 12);
     node.shape.append(shape("title", {}, node.name), shape("circle", { r: node.radius, fill: colourOf(node.type) }), node.label);
     node.shape.onclick = () => this.onNode(node);
     return node.shape;
   }
 
   drawEdge(edge) {
-    const verdicts = new Set(edge.triples.map((triple) => triple.verdict));
     const arrows = {};
     for (const triple of edge.triples) {
       arrows[triple.head === edge.head ? "marker-end" : "marker-start"] = "url(#arrow)";
     }
-    edge.shape = shape("g", { class: verdicts.size === 1 ? edge.triples[0].verdict : "" });
-    edge.lines = [shape("line", arrows), shape("line", { class: "target" })];
+    edge.kind = kindOf(edge.triples);
+    edge.shape = shape("g", { class: edge.kind });
+    edge.lines = [{ class: "target" }, { class: "first", ...arrows }, { class: "second" }].map((line) => shape("line", line));
     edge.label = shape("text", {});
-    edge.shape.append(shape("title", {}, edge.triples.map((triple) => triple.words).join("\n")), ...edge.lines, edge.label);
-    edge.shape.onclick = () => this.onTriple(edge.triples[0]);
+    const words = edge.triples.map((triple) => triple.cells.join(" ") + (triple.verdict && ` (${triple.verdict})`));
+    edge.shape.append(shape("title", {}, words.join("\n")), ...edge.lines, edge.label);
+    edge.shape.onclick = () => this.onEdge(edge.triples);
     return edge.shape;
   }
 
-  // A label is hidden where it would cover one that matters more.
+  drawLegend() {
+    const types = [...new Set(this.scope.nodes.map((node) => node.type))].filter(Boolean).map((type) => {
+      const sample = element("span", type);
+      sample.style.background = colourOf(type);
+      return sample;
+    });
+    const kinds = Object.entries(EDGE_KINDS).filter(([kind]) =>
+      (kind === "implied" ? this.edges.some((edge) => edge.kind === kind) : this.scope.hasLabels === Boolean(kind)));
+    const lines = kinds.map(([kind, meaning]) => {
+      const [sample, picture] = [element("span", meaning), shape("svg", { class: kind })];
+      picture.append(...["first", "second"].map((name) => shape("line", { class: name, x1: 0, y1: 4, x2: 26, y2: 4 })));
+      sample.prepend(picture);
+      return sample;
+    });
+    byId("legend").replaceChildren(...types, ...lines);
+  }
+
   place() {
-    const { width, height } = this.svg.getBoundingClientRect();
-    const labels = [];
-    for (const node of this.nodes) {
-      node.left = this.left + this.zoom * (80 + node.x * (width - 160));
-      node.top = this.top + this.zoom * (30 + node.y * (height - 85));
+    const points = this.nodes.map((node) => this.camera.project(this.places.get(node)));
+    const size = this.svg.getBoundingClientRect();
+    this.nodes.forEach((node, index) => {
+      Object.assign(node, points[index]);
       node.shape.setAttribute("transform", `translate(${node.left} ${node.top})`);
-      labels.push({ owner: node, x: node.left, y: node.top + node.radius + 13, letter: 6.6 });
-    }
-    for (const edge of this.edges) {
-      const { head, tail } = edge;
+    });
+    for (const { head, tail, lines } of this.edges) {
       const length = Math.hypot(tail.left - head.left, tail.top - head.top) || 1;
       const [x, y] = [(tail.left - head.left) / length, (tail.top - head.top) / length];
       const ends = {
         x1: head.left + x * head.radius, y1: head.top + y * head.radius,
         x2: tail.left - x * tail.radius, y2: tail.top - y * tail.radius,
       };
-      for (const line of edge.lines) setAttributes(line, ends);
-      const middle = { x: (head.left + tail.left) / 2, y: (head.top + tail.top) / 2 };
-      setAttributes(edge.label, middle);
-      labels.push({ owner: edge, ...middle, letter: 5.6 });
+      for (const line of lines) setAttributes(line, ends);
     }
-    const isChosen = (label) => label.owner.shape.classList.contains("chosen");
-    const shown = this.nodes.map((node) => ({ x: node.left, y: node.top + 4, half: node.radius, dot: true }));
-    for (const label of labels.sort((first, second) => isChosen(second) - isChosen(first))) {
-      label.half = (label.letter * label.owner.label.textContent.length) / 2;
-      const covers = (other) => !(other.dot && label.owner.radius)
-        && Math.abs(other.y - label.y) < 13 && Math.abs(other.x - label.x) < other.half + label.half + 4;
-      const isCrowded = !isChosen(label) && shown.some(covers);
-      label.owner.shape.classList.toggle("crowded", isCrowded);
-      if (!isCrowded) shown.push(label);
-    }
+    placeLabels(this.nodes, this.edges, size);
   }
 }
 
-function shape(tag, attributes, text = "") {
-  const element = document.createElementNS(document.getElementById("graph").namespaceURI, tag);
-  element.textContent = text;
-  setAttributes(element, attributes);
-  return element;
-}
+const EDGE_KINDS = {
+  "": "relation, from head to tail",
+  correct: "correct", wrong: "wrong", missed: "missed", mixed: "partly correct", implied: "implied",
+};
 
-function setAttributes(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-}
-
-function shortened(name) {
-  const letters = Array.from(name);
-  return letters.length > 26 ? letters.slice(0, 25).join("") + "…" : name;
+function kindOf(triples) {
+  if (triples.every((triple) => triple.implied)) return "implied";
+  const verdicts = new Set(triples.map((triple) => triple.verdict));
+  if (verdicts.size > 1 && verdicts.has("correct")) return "mixed";
+  return verdicts.has("wrong") ? "wrong" : triples[0].verdict;
 }

@@ -1,10 +1,10 @@
-// Gives each node an x and a y from 0 to 1. Links pull and nodes repel; nothing is random.
-function layOut(nodes, links) {
+// Maps each node to an x and a y from 0 to 1. Edges pull and nodes repel; nothing is random.
+function layOut(graph) {
   const ROUNDS = 200;
-  nodes.forEach((node, index) => {
-    node.x = Math.sqrt(index + 1) * Math.cos(index * 2.4);
-    node.y = Math.sqrt(index + 1) * Math.sin(index * 2.4);
-  });
+  const places = new Map(graph.nodes.map((node, index) =>
+    [node, { x: Math.sqrt(index + 1) * Math.cos(index * 2.4), y: Math.sqrt(index + 1) * Math.sin(index * 2.4) }]));
+  const nodes = [...places.values()];
+  const links = graph.edges.map(({ head, tail }) => ({ head: places.get(head), tail: places.get(tail) }));
   for (let round = 0; round < ROUNDS; round++) {
     // A pull to the middle keeps unconnected parts in sight.
     for (const node of nodes) {
@@ -28,16 +28,17 @@ function layOut(nodes, links) {
     const high = Math.max(...values) + 0.01;
     for (const node of nodes) node[axis] = (node[axis] - low) / (high - low);
   }
+  return places;
 }
 
-const repulsion = (distance) => 1 / distance;
-const attraction = (distance) => -0.3 * distance;
+const repulsion = (length) => 1 / length;
+const attraction = (length) => -0.3 * length;
 
 function push(first, second, force) {
   const x = first.x - second.x;
   const y = first.y - second.y;
-  const distance = Math.sqrt(x * x + y * y) + 1e-3;
-  const share = force(distance) / distance;
+  const length = Math.sqrt(x * x + y * y) + 1e-3;
+  const share = force(length) / length;
   first.dx += share * x;
   first.dy += share * y;
   second.dx -= share * x;

@@ -1,119 +1,128 @@
-// The controls and the table of triples, and what is chosen in all three panes.
-const ROWS_AT_A_TIME = 300;
-const byId = (id) => document.getElementById(id);
-const scripts = Array.from(document.querySelectorAll("script[data-name]"));
-const state = {};
+// The controls, and what is chosen in all the panes.
+const CONTROLS = ["document", "threshold", "search", "relation", "verdict"];
+const facts = new Facts(Array.from(document.querySelectorAll("script[data-name]")));
+const scopes = new Map();
+const state = { nodes: new Set(), triple: null };
 const textView = new TextView(chooseNode);
-const graphView = new GraphView(byId("graph"), chooseNode, chooseTriple);
+const proofView = new ProofView(chooseNode, showSentence);
+const tableView = new TableView((triple) => chooseTriple(state.triple === triple ? null : triple));
+// Each click on an edge takes the next of its triples, and then none.
+const graphView = new GraphView(chooseNode, (triples) => chooseTriple(triples[triples.indexOf(state.triple) + 1] ?? null));
 
-// Entities with the same id are one node, in whichever of the documents they are.
-function read(chosenScripts) {
-  const linked = new Map();
-  let count = 0;
-  return chosenScripts.map((script) => {
-    const result = JSON.parse(script.textContent);
-    const nodes = result.entities.map(({ name, type, id }) => {
-      const node = linked.get(id) ?? { name, type, id, number: count++ };
-      if (id) linked.set(id, node);
-      return node;
-    });
-    const source = { name: script.dataset.name, result, nodes };
-    source.triples = [...result.relations, ...(result.missed ?? [])].map((triple) => {
-      const [head, tail] = [nodes[triple.head], nodes[triple.tail]];
-      const cells = [triple.head_name ?? head.name, triple.name ?? triple.relation, triple.tail_name ?? tail.name];
-      return { ...triple, source, head, tail, cells, name: cells[1], words: cells.join(" ") };
-    });
-    return source;
-  });
+function openDocument(relation = byId("relation").value) {
+  const key = byId("document").value;
+  if (!scopes.has(key)) scopes.set(key, facts.scope(key === "all" ? facts.sources : facts.sources.slice(key, Number(key) + 1)));
+  const scope = scopes.get(key);
+  Object.assign(state, { scope, nodes: new Set(), triple: null });
+  byId("verdict").hidden = !scope.hasLabels;
+  if (!scope.hasLabels) byId("verdict").value = "";
+  const names = [...new Set(scope.triples.map((triple) => triple.name))].sort((first, second) => first.localeCompare(second));
+  byId("relation").replaceChildren(new Option("All relations", ""), ...names.map((name) => new Option(name, name, false, name === relation)));
+  if (scope.sources.length) textView.show(scope.sources[0]);
+  tableView.open(scope);
+  graphView.open(scope);
+  refilter();
 }
 
-function openDocument() {
-  const index = byId("document").value;
-  state.sources = read(index === "all" ? scripts : [scripts[index]]);
-  state.triples = state.sources.flatMap((source) => source.triples);
-  state.triples.sort((first, second) => (second.score ?? -1) - (first.score ?? -1));
-  state.hasGold = state.sources.some((source) => source.result.missed);
-  state.node = state.triple = null;
-  byId("verdict").hidden = !state.hasGold;
-  if (!state.hasGold) byId("verdict").value = "";
-  textView.show(state.sources[0]);
-  update(true);
-}
-
-// A correct triple that the slider hides counts as missed.
-function verdictOf(triple, threshold) {
-  if (triple.score === undefined) return "missed";
-  if (triple.score < threshold) return triple.correct ? "missed" : null;
-  return triple.correct === undefined ? "" : triple.correct ? "correct" : "wrong";
-}
-
-function update(anew) {
-  const threshold = Number(byId("threshold").value);
-  const [search, wanted] = [byId("search").value.trim().toLowerCase(), byId("verdict").value];
-  for (const triple of state.triples) triple.verdict = verdictOf(triple, threshold);
-  const live = state.triples.filter((triple) => triple.verdict !== null);
-  state.shown = live.filter((triple) =>
-    (!wanted || triple.verdict === wanted) && triple.words.toLowerCase().includes(search)
-    && (!state.node || triple.head === state.node || triple.tail === state.node));
-  byId("threshold-value").textContent = threshold.toFixed(2);
-  byId("summary").textContent = summary(live);
-  const drawn = graphView.show(state.shown, anew);
-  const part = drawn < state.shown.length ? `The graph has ${drawn} of ${state.shown.length} triples. ` : "";
-  const hint = state.node ? `Only ${shortened(state.node.name)}: click it again to see all.` : "Scroll to zoom, drag to move, click an entity to see its triples.";
-  byId("graph-note").textContent = part + hint;
-  byId("triples").tBodies[0].replaceChildren();
-  addRows();
-}
-
-function summary(live) {
-  if (!state.hasGold) return `${live.length} ${live.length === 1 ? "triple" : "triples"}`;
-  const count = (verdict) => live.filter((triple) => triple.verdict === verdict).length;
-  const [correct, wrong, missed] = ["correct", "wrong", "missed"].map(count);
-  const f1 = (200 * correct) / (2 * correct + wrong + missed || 1);
-  return `${correct} correct, ${wrong} wrong, ${missed} missed: F1 ${f1.toFixed(1)}`;
-}
-
-function addRows() {
-  const body = byId("triples").tBodies[0];
-  for (const triple of state.shown.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME)) {
-    const row = Object.assign(body.insertRow(), { className: triple.verdict, tabIndex: 0, triple });
-    row.append(...[...triple.cells, triple.score?.toFixed(2) ?? "", triple.verdict].map((cell) => element("td", cell)));
-    row.onclick = () => chooseTriple(triple);
-    row.onkeydown = (event) => event.key === "Enter" && chooseTriple(triple);
-  }
-  byId("more").hidden = body.rows.length === state.shown.length;
+function update() {
+  const { scope, nodes } = state;
+  const values = Object.fromEntries(CONTROLS.map((id) => [id, byId(id).value]));
+  const choices = { ...values, threshold: Number(values.threshold), nodes };
+  const shown = (state.shown = filtered(scope.triples, choices));
+  if (!shown.includes(state.triple)) state.triple = null;
+  byId("threshold-value").textContent = choices.threshold.toFixed(2);
+  byId("summary").textContent = summary(scope, shown, choices);
+  Object.assign(byId("empty"), { hidden: shown.length > 0, textContent: shown.length ? "" : whyEmpty(scope, choices) });
+  const [node] = nodes;
+  const others = nodes.size > 1 ? ` and ${counted(nodes.size - 1, "namesake")}` : "";
+  Object.assign(byId("only"), { hidden: !node, textContent: node ? `Only ${shortened(node.name)}${others} ✕` : "" });
+  tableView.show(shown);
+  draw(shown);
   light();
+  keep(values);
+}
+
+function refilter() {
+  update();
+  graphView.follow();
+}
+
+function draw(triples) {
+  graphView.show(triples);
+  const [drawn, all] = [graphView.drawn.size, state.shown.length];
+  byId("graph-note").textContent = (drawn < all ? `The graph has ${drawn} of ${all} triples. ` : "")
+    + "Scroll or pinch to zoom, drag to move, click an entity for its triples.";
 }
 
 function chooseTriple(triple) {
-  state.triple = state.triple === triple ? null : triple;
-  textView.show(triple.source);
+  state.triple = triple;
+  if (!triple) return light();
+  const sources = triple.proofs.map((proof) => proof.source).filter((source) => state.scope.sources.includes(source));
+  if (!sources.includes(textView.source)) textView.show(sources[0]);
+  if (triple.head && triple.tail && !graphView.drawn.has(triple)) draw([triple, ...state.shown.filter((other) => other !== triple)]);
   light();
-  byId("triples").querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
+  textView.revealChosen();
+  tableView.reveal(triple);
+  graphView.reveal(triple);
 }
 
 function chooseNode(node) {
-  state.node = state.node === node ? null : node;
-  state.triple = null;
-  if (!textView.source.nodes.includes(node)) {
-    textView.show(state.sources.find((source) => source.nodes.includes(node)));
+  // A source of a merged fact may have opened another document's text.
+  if (node && !state.scope.nodes.includes(node)) {
+    byId("document").value = "all";
+    openDocument();
   }
-  update(true);
+  state.nodes = !node || state.nodes.has(node) ? new Set() : facts.alike(node, state.scope);
+  state.triple = null;
+  if (state.nodes.size && !textView.source.nodes.includes(node)) {
+    textView.show(state.scope.sources.find((source) => source.nodes.includes(node)));
+  }
+  refilter();
+  textView.revealChosen();
+}
+
+function showSentence(source, index) {
+  textView.show(source);
+  light();
+  textView.reveal(textView.sentences[index]);
 }
 
 function light() {
-  const { triple, node } = state;
-  const chosen = new Set(triple ? [triple, triple.head, triple.tail] : [node]);
-  textView.light(chosen, triple?.evidence ?? []);
-  graphView.choose(chosen);
-  for (const row of byId("triples").tBodies[0].rows) row.classList.toggle("chosen", row.triple === triple);
+  const { triple, nodes } = state;
+  const chosen = triple ? new Set([triple, triple.head, triple.tail]) : nodes;
+  textView.light(chosen, triple);
+  graphView.light(chosen);
+  tableView.light(triple);
+  proofView.show(triple);
 }
 
-scripts.forEach((script, index) => byId("document").add(new Option(script.dataset.name, index)));
-if (scripts.length > 1) byId("document").add(new Option(`All ${scripts.length} documents`, "all"), 0);
-byId("document").value = "0";
-byId("document").onchange = openDocument;
-byId("threshold").oninput = () => update(false);
-byId("search").oninput = byId("verdict").oninput = () => update(true);
-byId("more").onclick = addRows;
-if (scripts.length) openDocument();
+// The controls come back with Back and with a reload. A frame must leave the history alone.
+function keep(values) {
+  try {
+    if (window === top) history.replaceState(values, "");
+  } catch {
+    // Safari refuses more than 100 of these in 30 seconds.
+  }
+}
+
+function start() {
+  const { sources, isMerged } = facts;
+  if (sources.length > 1) byId("document").add(new Option(`All ${sources.length} documents`, "all"));
+  sources.forEach((source, index) => byId("document").add(new Option(source.name, index)));
+  const first = isMerged && sources.length > 1 ? "all" : "0";
+  const kept = (window === top && history.state) || {};
+  for (const id of CONTROLS) if (id in kept) byId(id).value = kept[id];
+  if (!kept.document || !byId("document").value) byId("document").value = first;
+  byId("floor").textContent = floorNote([...facts.triples.values()], document.body.dataset.threshold);
+  byId("floor").hidden = !byId("floor").textContent;
+  byId("document").onchange = () => openDocument();
+  byId("threshold").oninput = update;
+  for (const id of ["search", "relation", "verdict"]) byId(id).oninput = refilter;
+  byId("only").onclick = () => chooseNode(null);
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") state.triple ? chooseTriple(null) : chooseNode(null);
+  });
+  openDocument(kept.relation);
+}
+
+start();

@@ -1,29 +1,15 @@
-// Shows a document's text with its entities coloured by type. Users' text is only ever a text node.
-const hues = new Map([["PER", 210], ["ORG", 28], ["LOC", 135], ["TIME", 275], ["NUM", 180], ["MISC", 340]]);
-let otherTypes = 0;
-
-function colourOf(type) {
-  if (!hues.has(type)) hues.set(type, (200 + 137.5 * otherTypes++) % 360);
-  return `hsl(${hues.get(type)} 75% 84%)`;
-}
-
-function element(tag, text = "") {
-  const made = document.createElement(tag);
-  made.textContent = text;
-  return made;
-}
-
+// Shows a document's text, with its entities coloured by type.
 class TextView {
   constructor(onNode) {
-    this.onNode = onNode;
+    Object.assign(this, { onNode, pane: byId("reading"), marks: [], sentences: [] });
   }
 
   show(source) {
     if (this.source === source) return;
+    if (this.source) this.source.scrollTop = this.pane.scrollTop;
     this.source = source;
-    const { text, sentences, entities } = source.result;
-    // Offsets count code points, and JavaScript's strings do not.
-    const letters = Array.from(text);
+    const { sentences, entities } = source.result;
+    const letters = lettersOf(source);
     const owners = new Int32Array(letters.length).fill(-1);
     const mentions = entities.flatMap((entity, index) => entity.mentions.map((m) => ({ ...m, index })));
     // Where mentions nest, the inner one shows.
@@ -41,36 +27,46 @@ class TextView {
       }
     };
     let position = 0;
-    this.sentences = sentences.map(({ start, end }) => {
+    this.sentences = sentences.map(({ start, end, page }, index) => {
       append(body, position, start);
       const sentence = body.appendChild(element("span"));
+      if (page && page !== sentences[index - 1]?.page) sentence.dataset.page = page;
       append(sentence, start, (position = end));
       return sentence;
     });
     append(body, position, letters.length);
-    document.getElementById("text").replaceChildren(body);
-    document.getElementById("title").textContent = source.name;
-    const types = new Set(entities.map((entity) => entity.type).filter(Boolean));
-    document.getElementById("legend").replaceChildren(...Array.from(types, (type) => {
-      const sample = element("span", type);
-      sample.style.background = colourOf(type);
-      return sample;
-    }));
+    byId("text").replaceChildren(body);
+    byId("title").textContent = source.name;
+    this.pane.scrollTop = source.scrollTop ?? 0;
   }
 
   mark(text, node) {
-    const mark = element("mark", text);
+    const mark = element("mark", text, { title: [node.name, node.type, node.id].filter(Boolean).join(" · ") });
     mark.style.background = colourOf(node.type);
-    mark.title = [node.name, node.type, node.id].filter(Boolean).join(" · ");
     mark.onclick = () => this.onNode(node);
     this.marks.push({ mark, node });
     return mark;
   }
 
-  light(chosen, evidence) {
+  light(chosen, triple) {
+    const proofs = triple?.proofs.filter((proof) => proof.source === this.source) ?? [];
+    const evidence = new Set(proofs.flatMap((proof) => proof.evidence));
     for (const { mark, node } of this.marks) mark.classList.toggle("chosen", chosen.has(node));
-    this.sentences.forEach((sentence, index) => sentence.classList.toggle("evidence", evidence.includes(index)));
-    const text = document.getElementById("text");
-    (text.querySelector(".evidence") ?? text.querySelector(".chosen"))?.scrollIntoView({ block: "nearest" });
+    this.sentences.forEach((sentence, index) => sentence.classList.toggle("evidence", evidence.has(index)));
+  }
+
+  // Brings the evidence into sight, as much as fits, or else a mention of the chosen entity.
+  revealChosen() {
+    const evidence = this.pane.querySelectorAll(".evidence");
+    const marks = Array.from(this.pane.querySelectorAll("mark.chosen"));
+    const { top, bottom } = this.pane.getBoundingClientRect();
+    const isSeen = (box) => box.bottom > top && box.top < bottom;
+    if (!evidence.length && marks.some((mark) => isSeen(mark.getBoundingClientRect()))) return;
+    this.reveal(evidence[evidence.length - 1]);
+    this.reveal(evidence[0] ?? marks[0]);
+  }
+
+  reveal(target) {
+    reveal(this.pane, target, byId("title").offsetHeight);
   }
 }
