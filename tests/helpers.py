@@ -33,3 +33,19 @@ def triples(output):
 def assert_same_output(actual, expected, tolerance=1e-4):
     assert {**actual, "relations": None} == {**expected, "relations": None}
     assert triples(actual) == pytest.approx(triples(expected), abs=tolerance)
+
+
+def typed_record(text, *entities):
+    """Each entity is a type, patterns for its names, and perhaps one for its references."""
+
+    def spans(*patterns):
+        matches = (match for pattern in patterns for match in re.finditer(pattern, text))
+        return [{"start": match.start(), "end": match.end()} for match in matches]
+
+    return {
+        "text": text,
+        "entities": [
+            {"type": kind, "mentions": spans(*names), "references": spans(*references)}
+            for kind, names, *references in entities
+        ],
+    }

@@ -28,6 +28,14 @@ TINY_STOCK_MODEL = """(import 'lib/coref_stock.libsonnet')(
     'fixtures/encoder', hidden_size=32, train='', dev='', feedforward_size=8, window=64)"""
 
 
+def fixture_data(reader, path):
+    if reader["type"] != "mixture":
+        return FIXTURE_DATA[reader["type"]].format(**reader)
+    if isinstance(path, dict):
+        return dict.fromkeys(path, fixture_data(reader["reader"], None))
+    return fixture_data(reader["reader"], None)
+
+
 def on_the_tiny_encoder(path):
     config = Params.from_file(path).as_dict()
     if config["model"]["type"] == "coref":
@@ -47,9 +55,7 @@ def on_the_tiny_encoder(path):
 def test_every_config_builds_and_takes_a_batch(path, tmp_path):
     config = on_the_tiny_encoder(path)
     for key in config.keys() & {"train_data_path", "validation_data_path", "test_data_path"}:
-        config[key] = FIXTURE_DATA[config["dataset_reader"]["type"]].format(
-            **config["dataset_reader"]
-        )
+        config[key] = fixture_data(config["dataset_reader"], config[key])
     config["model"].get("encoder", {}).pop("pretrained_file", None)
     if config["model"].pop("pretrained_file", None):
         del config["vocabulary"]

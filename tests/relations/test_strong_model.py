@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 
 import pytest
 import torch
 from allennlp.commands.train import train_model_from_file
 from allennlp.predictors import Predictor
 
+from erica_plugins.document import Labelled
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.errors import InputError
 from erica_plugins.formats.documents import parse_document
@@ -103,3 +105,31 @@ def test_a_batch_that_goes_in_parts_keeps_its_order_and_its_errors(run, monkeypa
         assert_same_output(output, expected)
     with pytest.raises(InputError, match=rf"record {len(records) + 1} of the batch"):
         model.predict_batch_json([*records, {"text": None}])
+
+
+def test_it_trains_in_mixed_precision(run):
+    model = predictor(run)._model.train()
+    with torch.autocast("cpu", torch.bfloat16):
+        loss = model(list(map(parse_document, docred_fixture())))["loss"]
+    loss.backward()
+    assert loss.isfinite() and model.mention_grouper.output.weight.grad.any()
+
+
+def test_unknown_labels_add_no_loss(run):
+    model, (record, *_) = predictor(run)._model, docred_fixture()
+    document = replace(parse_document(record), relations=())
+
+    def loss(relations):
+        partial = replace(document, labelled=Labelled(relations=relations))
+        return float(model.relation_loss(partial, *model.encode([partial])).detach())
+
+    assert loss(frozenset()) == 0 < loss(frozenset([record["labels"][0]["r"]])) < loss(None)
+
+
+def test_types_rule_out_triples_that_training_never_had(run):
+    record, wide = docred_fixture()[0], {"pruner.threshold": 0}
+    loose, strict = (
+        triples(predictor(run, 0, **wide, **{"signatures.min_facts": least}).predict_json(record))
+        for least in (10**6, 1)
+    )
+    assert {(r["h"], r["r"], r["t"]) for r in record["labels"]} <= strict.keys() < loose.keys()

@@ -1,4 +1,4 @@
-"""Gathers mentions that are spelt alike into names, and compares the spelling of names."""
+"""What the learned grouper sees: mentions spelt alike as one name, and features of two names."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
