@@ -132,6 +132,8 @@ def test_rewriting(markup, expected):
         "[0 Mrs Lunde] came. [0 It] sank, and [0 they] left.",
         "[0 Dalmark Bank] grew. [0 She] left.",
         "[0 The rowers] won. [0 He] left.",
+        "[0 Peter Lunde] farms.\n\nJohn Aske farms too. [0 He] keeps sheep.",
+        "[0 The lands of an owner] are large. We tax [0 their] use.",
         "[0 Tobin] praised [0 him].",
         "[0 Nobody] lost [0 his] key. [1 Every rower] has [1 her] own.",
         "Ask [0 a clerk], and [0 he] or [0 she] will help.",

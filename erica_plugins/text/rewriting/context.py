@@ -1,12 +1,14 @@
 """A document's words, with what the rules of rewriting ask about a place among them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import cached_property
 
 from erica_plugins.document import Document, Span
+from erica_plugins.text.first_names import word_genders
 from erica_plugins.text.layout import paragraph_starts
 from erica_plugins.text.naming import plain_words
+from erica_plugins.text.phrases import Kind
 from erica_plugins.text.quotes import Quotes
 
 
@@ -41,6 +43,23 @@ class Context:
 
     def paragraph(self, span: Span) -> int:
         return bisect_right(self._paragraph_starts, self.document.sentence_index(span))
+
+    def topic_before(self, span: Span, kind: Kind) -> int | None:
+        """The last name that opens an earlier sentence and fits a pronoun of that `kind`."""
+        topics = self._topics[kind]
+        sentence = self.document.sentences[self.document.sentence_index(span)]
+        earlier = bisect_left(topics, self.document.word_range(sentence).start)
+        return topics[earlier - 1] if earlier else None
+
+    @cached_property
+    def _topics(self) -> dict[Kind | None, list[int]]:
+        genders, found = word_genders(self.words), defaultdict(list)
+        for index in sorted(self._sentence_starts - {len(self.words)}):
+            # In "Peter's boat" and "Peter: Hello", Peter is not what the sentence is about.
+            after = next((w for w in self.words[index : index + 6] if not w[:1].isupper()), "")
+            if after.isalpha():
+                found[genders[index]].append(index)
+        return found
 
     @cached_property
     def lower_case_words(self) -> frozenset[str]:

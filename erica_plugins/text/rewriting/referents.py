@@ -5,12 +5,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from erica_plugins.document import Entity, Span, WordRange
-from erica_plugins.text.lexicon import is_verb
+from erica_plugins.text.lexicon import AUXILIARIES, SENTENCE_OPENERS, is_verb
 from erica_plugins.text.names import Name, group_mentions, parse_name
 from erica_plugins.text.names.places import places_of, usual_place
 from erica_plugins.text.names.vocabulary import DAYS_AND_MONTHS
 from erica_plugins.text.naming import Wording, best_wording, is_noun_phrase, name_in, wording_of
-from erica_plugins.text.phrases import PRONOUNS, Kind, Phrase, describe, word_set
+from erica_plugins.text.phrases import (
+    DETERMINERS,
+    POSSESSIVE_MARKS,
+    PREPOSITIONS,
+    Kind,
+    Phrase,
+    describe,
+    word_set,
+)
 from erica_plugins.text.rewriting.agreement import agreeing_kinds
 from erica_plugins.text.rewriting.context import Context
 from erica_plugins.text.spelling import spelling
@@ -19,7 +27,8 @@ from erica_plugins.text.spelling import spelling
 _QUANTIFIERS = word_set(
     "no none nobody nothing neither either every each everyone everybody everything any anyone "
     "anybody anything some someone somebody something one another other others all both most "
-    "many much few several such more less whoever what which whose who"
+    "many much few several such more less whoever what which whose who over about around nearly almost "
+    "approximately only at up half"
 )
 _LONGEST_DESCRIPTION = 8
 # A cluster's names that belong together must be this share of all its names to be trusted.
@@ -127,12 +136,16 @@ def _description(context: Context, run: list[Use]) -> Wording | None:
     start, end = first.words
     head = start + first.phrase.head
     # A participle after the noun, as in "a plant built in 1990", starts a clause.
-    clause = next((i for i in range(start + 2, end) if _starts_a_clause(context, i)), end)
+    clause = next((i for i in range(start + 1, end) if _starts_a_clause(context, i)), end)
     if clause < end or end - start > _LONGEST_DESCRIPTION:
         end = min(head + 1, clause)
     kept = [word.lower() for word in words[start:end]]
     is_cut_short = end < first.words.end and context.word(end) in ("of", ",")
-    is_balanced = kept.count('"') % 2 == 0 and kept.count("(") == kept.count(")")
+    # The comma of "a small, old island" starts no apposition.
+    is_cut_short |= context.word(end) == "," and _is_inside(end + 1, run, context)
+    is_balanced = (
+        "[" not in kept and kept.count('"') % 2 == 0 and kept.count("(") == kept.count(")")
+    )
     if (
         is_cut_short
         or not is_balanced
@@ -152,15 +165,21 @@ def _description(context: Context, run: list[Use]) -> Wording | None:
     return None if phrase.is_pronoun else Wording(span, WordRange(start, end), phrase)
 
 
+def _is_inside(index: int, run: list[Use], context: Context) -> bool:
+    """Whether a noun phrase of `run` goes on at `index` with an adjective or a noun."""
+    word = context.word(index)
+    goes_on = word not in SENTENCE_OPENERS and context.words[index : index + 1] == [word]
+    return goes_on and any(use.words.start < index < use.words.end for use in run)
+
+
 def _starts_a_clause(context: Context, index: int) -> bool:
-    word, before = context.words[index], context.word(index - 1)
+    word, after = context.words[index], context.word(index + 1)
     if word in ("that", "who", "whom", "whose", "which", "where", "to", "he", "she", "they", "I"):
         return True
     is_participle = is_verb(word) or (word.endswith("ing") and word.islower())
-    is_before_a_noun = (
-        before in PRONOUNS or before in ("-", "the", "a", "'s") or before[-2:] == "ly"
-    )
-    return is_participle and not is_before_a_noun
+    has_an_object = after in PREPOSITIONS - {"of"} or after in DETERMINERS
+    is_a_noun = context.word(index - 1) in DETERMINERS.keys() | POSSESSIVE_MARKS
+    return not is_a_noun and (word in AUXILIARIES or (is_participle and has_an_object))
 
 
 def _referent(context: Context, wording: Wording, uses: list[Use], kind: str | None) -> Referent:

@@ -35,7 +35,7 @@ class Target(NamedTuple):
 
 def find_targets(context: Context, pronouns_only: bool, min_score: float) -> Iterator[Target]:
     for entity in context.document.entities or ():
-        for referent in referents(context, entity, min_score):
+        for referent in referents(context, entity, min_score) if len(entity.mentions) > 1 else ():
             yield from _targets(context, referent, pronouns_only)
 
 
@@ -43,21 +43,38 @@ def _targets(context: Context, referent: Referent, pronouns_only: bool) -> Itera
     wording = referent.wording
     ending_at = {use.words.end: use for use in referent.uses}
     starts = {use.words.start for use in referent.uses}
-    described_until = 0
+    # "The lands of an owner's use" would be the owner's use.
+    takes_a_possessive = wording.phrase.kind == Kind.NAME or (
+        wording.words.start + wording.phrase.head + 1 == wording.words.end
+    )
+    last_noun: Use | None = None
     for use in referent.uses:
-        is_inside = use.span.start < described_until
-        if not (use.name or use.phrase.is_pronoun):
-            described_until = max(described_until, use.span.end)
-        if not (use.is_likely and _can_move(context, wording, use)):
-            continue
         possessive: bool | None = None
-        if not use.phrase.is_pronoun:
-            if not pronouns_only and _says_less(context, use, referent):
-                possessive = _role_of_noun(context, use, ending_at, starts)
-        elif use.phrase.kind in referent.pronouns and not is_inside:
-            possessive = _role_of_pronoun(context, use, ending_at)
-        if possessive is not None:
+        if use.is_likely and _can_move(context, wording, use):
+            if not use.phrase.is_pronoun:
+                if not pronouns_only and _says_less(context, use, referent):
+                    possessive = _role_of_noun(context, use, ending_at, starts)
+            elif use.phrase.kind in referent.pronouns and _leads_to(
+                context, use, last_noun, wording
+            ):
+                possessive = _role_of_pronoun(context, use, ending_at)
+        if possessive is not None and (takes_a_possessive or not possessive):
             yield Target(use.span, wording, possessive, Kind.THEY in referent.pronouns)
+        last_noun = last_noun if use.phrase.is_pronoun else use
+
+
+def _leads_to(context: Context, pronoun: Use, noun: Use | None, wording: Wording) -> bool:
+    """Not if it is inside the description `noun`, or the text has since turned to someone else."""
+    if noun is None:
+        return True
+    if pronoun.span.start < noun.span.end:
+        return noun.name is not None
+    topic = context.topic_before(pronoun.span, pronoun.phrase.kind)
+    return (
+        topic is None
+        or topic < noun.words.end
+        or (context.word(topic) in wording.phrase.content and context.words[topic + 1].islower())
+    )
 
 
 def _can_move(context: Context, wording: Wording, use: Use) -> bool:
