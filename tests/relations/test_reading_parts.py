@@ -74,7 +74,8 @@ def test_signatures_rule_out_only_what_enough_facts_speak_against():
     record = typed_record("Voss Oslo", ("PER", ["Voss"]), ("LOC", ["Oslo"]))
     labels = ("born in", "born in", "knows")
     triples = [{"head": 0, "tail": 1, "relation": label} for label in labels]
-    signatures.count(from_json(record | {"relations": triples}))
+    for _ in range(3):
+        signatures.count(from_json(record | {"relations": triples}))
     allowed = signatures(["PER", "LOC", "SHIP"], torch.tensor([[0, 1], [1, 0], [2, 1]]))
     assert allowed.tolist() == [[True, True], [False, True], [True, True]]
 

@@ -31,10 +31,15 @@ class TypeSignatures(nn.Module, Registrable):
         self._types: dict[str | None, int] = {name: n for n, name in enumerate(types)}
         self._min_share = min_share
         self._min_facts = min_facts
+        self._counted: set[int] = set()
         # Axes: the role, head or tail; the type; the relation.
         self.register_buffer("counts", torch.zeros(2, len(types), len(labels), dtype=torch.int32))
 
     def count(self, document: Document) -> None:
+        """A text counts once, however many epochs read it."""
+        if (key := hash(document.text)) in self._counted:
+            return
+        self._counted.add(key)
         entities = document.entities or ()
         cells = [
             (role, self._types[entities[end].type], self._labels[triple.relation])
