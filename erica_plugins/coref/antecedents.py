@@ -8,8 +8,8 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.modules import GatedSum
 from torch import Tensor, nn
 
-from erica_plugins.coref.decoding import Choice
-from erica_plugins.coref.features import NUM_FEATURES, pair_features
+from erica_plugins.coref.choices import Choice
+from erica_plugins.coref.features import NUM_CUES, NUM_FEATURES, pair_cues, pair_features
 from erica_plugins.coref.mentions import Mentions
 from erica_plugins.text.phrases import Kind
 
@@ -90,6 +90,7 @@ class AntecedentScorer(nn.Module, FromParams):
         max_antecedents: int = 40,
         hidden_dim: int = 192,
         inference_order: int = 1,
+        cues: bool = False,
     ) -> None:
         super().__init__()
         if min(inference_order, max_antecedents) < 1:
@@ -107,15 +108,22 @@ class AntecedentScorer(nn.Module, FromParams):
         self.genre = nn.Embedding(num_genres + 1, hidden_dim)
         self.output = nn.Linear(hidden_dim, 1)
         self.gate = GatedSum(input_dim) if inference_order > 1 else None
+        self.cue_weights = nn.Linear(input_dim, NUM_CUES) if cues else None
+        self.cues = nn.Linear(NUM_CUES, hidden_dim, bias=False) if cues else None
         # A feature that the training data lacks, such as speakers, then changes nothing.
-        for layer in (self.feature_weights, self.features, self.distance, self.kinds, self.genre):
+        seeing = (self.feature_weights, self.features, self.cue_weights, self.cues)
+        for layer in filter(None, (*seeing, self.distance, self.kinds, self.genre)):
             for parameter in layer.parameters():
                 nn.init.zeros_(parameter)
 
-    def forward(self, mentions: Mentions, first: int, genre: int) -> Links:
-        """`genre` is 0 if it is unknown."""
+    def forward(
+        self, mentions: Mentions, first: int, genre: int, pronouns: Tensor | None = None
+    ) -> Links:
+        """`genre` is 0 if it is unknown. A scorer with cues needs `pronouns`, from `Traits`."""
         vectors = mentions.vectors
         features = pair_features(mentions.candidates, first, vectors.device)
+        if pronouns is not None:
+            features += pair_cues(mentions.candidates, first, pronouns)
         coarse = self._coarse(mentions, first, features)
         kept, antecedents = coarse.topk(min(self._max_antecedents, len(vectors)), dim=1)
         chosen = torch.stack([f.gather(1, antecedents).float() for f in features], dim=2)
@@ -133,6 +141,8 @@ class AntecedentScorer(nn.Module, FromParams):
         similarity = self.bilinear(own) @ vectors.T / own.shape[1] ** 0.5
         # Each mention weighs the features its own way: a name its spelling, a pronoun distance.
         weights = self.feature_weights(own).split(1, dim=1)
+        if self.cue_weights:
+            weights += self.cue_weights(own).split(1, dim=1)
         seen = sum(weight * feature for weight, feature in zip(weights, features, strict=True))
         order = torch.arange(len(vectors), device=vectors.device)
         total = scores[first:, None] + scores + similarity + seen
@@ -142,11 +152,12 @@ class AntecedentScorer(nn.Module, FromParams):
         """In slices, since the hidden layer of all pairs would be most of the model's memory."""
         others = self.antecedent(vectors)
         columns = (t.split(_MENTIONS_PER_SLICE) for t in (self.anaphor(vectors[first:]), *pairs))
+        feature_table = torch.cat([x.weight.T for x in (self.features, self.cues) if x])
         scores = []
         for anaphors, antecedents, features, distances, kinds in zip(*columns, strict=True):
             own, own_factor = anaphors[:, None].chunk(2, dim=2)
             other, other_factor = nn.functional.embedding(antecedents, others).chunk(2, dim=2)
-            seen = self.features(features) + self.distance(distances) + self.kinds(kinds)
+            seen = features @ feature_table + self.distance(distances) + self.kinds(kinds)
             hidden = self.combine(own_factor * other_factor) + own + other + seen
             scores.append(self.output((hidden + self.genre.weight[genre]).relu())[:, :, 0])
         return torch.cat(scores)

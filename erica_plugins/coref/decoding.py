@@ -1,7 +1,7 @@
 """From each mention's antecedent scores to clusters."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import exp
 from typing import NamedTuple
 
@@ -9,20 +9,13 @@ from allennlp.common import Registrable
 from overrides import overrides
 from scipy.cluster.hierarchy import DisjointSet
 
-from erica_plugins.coref.aliases import same_names
+from erica_plugins.coref.choices import Choice
 from erica_plugins.coref.passages import Candidate
 from erica_plugins.document import WordRange
+from erica_plugins.text.names import Name, can_be_one
 from erica_plugins.text.phrases import Kind
 
 _HIGHEST_SCORE = 100.0
-
-
-class Choice(NamedTuple):
-    candidate: Candidate
-    score: float
-    """Its logit as a mention."""
-    antecedents: list[tuple[Candidate, float]]
-    """With their scores, best first. Having none scores 0."""
 
 
 class ClusterDecoder(Registrable):
@@ -36,9 +29,7 @@ class ClusterDecoder(Registrable):
 
     def __call__(self, choices: Sequence[Choice], singletons: bool) -> list[list[WordRange]]:
         alone = {c.candidate.words for c in choices if singletons and self._is_mention(c)}
-        # A very short text has spans to spare, and its full stops could be linked.
-        marks = {c.candidate.words for c in choices if not _has_letters(c.candidate)}
-        clusters = (cluster - marks for cluster in self.join(choices).subsets())
+        clusters = self.join(choices).subsets()
         return sorted(sorted(c) for c in clusters if len(c) > 1 or c & alone)
 
     def join(self, choices: Sequence[Choice]) -> DisjointSet:
@@ -66,67 +57,89 @@ class BestAntecedent(ClusterDecoder):
 class BestCluster(ClusterDecoder):
     """Each mention joins the cluster that has most of its probability, as training rewards.
 
-    A name, or a speaker's "I", has one cluster and shares it with no other. In a book, one wrong
-    pronoun could otherwise split a character, or turn one into another.
+    A group of names, or a speaker's "I", has one cluster, and no cluster has two speakers or two
+    names that cannot be one thing's. One wrong pronoun could otherwise split a character in a
+    book, or turn one into another.
     """
 
     @overrides
     def join(self, choices: Sequence[Choice]) -> DisjointSet:
-        names = same_names((c.candidate, self._is_mention(c), self._favoured(c)) for c in choices)
         clusters = _AnchoredClusters()
         for choice in choices:
-            candidate = choice.candidate
-            clusters.add(candidate.words, _anchors(candidate, names))
+            words, anchor = choice.candidate.words, _anchor(choice)
+            clusters.add(words, _identity(choice))
             odds: defaultdict[WordRange, float] = defaultdict(float)
             for antecedent, score in choice.antecedents:
                 margin = min(score - self.link_threshold, _HIGHEST_SCORE)
                 odds[clusters.sets[antecedent.words]] += exp(margin)
             likely = sorted((c for c in odds if odds[c] > 1), key=lambda c: -odds[c])
-            if likely or self._is_mention(choice) or _says_i(candidate):
-                clusters.join_by_anchor(candidate.words)
+            if anchor and (likely or self._is_mention(choice) or _says_i(choice.candidate)):
+                clusters.join_by_anchor(words, anchor)
             for cluster in likely:
-                if clusters.join(candidate.words, cluster):
+                if clusters.join(words, cluster):
                     break
         return clusters.sets
 
-    def _favoured(self, choice: Choice) -> list[Candidate]:
-        return [candidate for candidate, score in choice.antecedents if score > self.link_threshold]
+
+class _Identity(NamedTuple):
+    """Who or what a cluster is, as far as it says."""
+
+    speakers: frozenset[str | None]
+    names: frozenset[Name]
+    aliases: frozenset[tuple[Name, Name]]
+
+    def union(self, other: "_Identity") -> "_Identity":
+        return _Identity(
+            self.speakers | other.speakers, self.names | other.names, self.aliases | other.aliases
+        )
+
+    def admits(self, other: "_Identity") -> bool:
+        speakers, names, aliases = self.union(other)
+        has_no_new_name = names in (self.names, other.names)
+        return len(speakers) < 2 and (
+            has_no_new_name or can_be_one(sorted(names, key=lambda name: name.key), aliases)
+        )
 
 
 class _AnchoredClusters:
-    """A cluster has at most one anchor of each kind."""
-
     def __init__(self) -> None:
         self.sets = DisjointSet()
-        self._anchors: dict[WordRange, dict[str, str]] = {}
-        self._first_with: dict[tuple[str, str], WordRange] = {}
+        self._identities: dict[WordRange, _Identity] = {}
+        self._first_with: dict[Hashable, WordRange] = {}
 
-    def add(self, words: WordRange, anchors: dict[str, str]) -> None:
+    def add(self, words: WordRange, identity: _Identity) -> None:
         self.sets.add(words)
-        self._anchors[words] = anchors
+        self._identities[words] = identity
 
-    def join_by_anchor(self, words: WordRange) -> None:
-        for anchor in self._anchors[self.sets[words]].items():
-            self.join(words, self._first_with.setdefault(anchor, words))
+    def join_by_anchor(self, words: WordRange, anchor: Hashable) -> None:
+        self._merge(words, self._first_with.setdefault(anchor, words))
 
     def join(self, one: WordRange, other: WordRange) -> bool:
-        ours, theirs = self._anchors[self.sets[one]], self._anchors[self.sets[other]]
-        if any(theirs.get(kind, value) != value for kind, value in ours.items()):
-            return False
+        ours, theirs = self._identities[self.sets[one]], self._identities[self.sets[other]]
+        if is_allowed := ours.admits(theirs):
+            self._merge(one, other)
+        return is_allowed
+
+    def _merge(self, one: WordRange, other: WordRange) -> None:
+        ours, theirs = self._identities[self.sets[one]], self._identities[self.sets[other]]
         self.sets.merge(one, other)
-        self._anchors[self.sets[one]] = ours | theirs
-        return True
-
-
-def _has_letters(candidate: Candidate) -> bool:
-    return any(character.isalnum() for character in candidate.phrase.key)
+        self._identities[self.sets[one]] = ours.union(theirs)
 
 
 def _says_i(candidate: Candidate) -> bool:
     return bool(candidate.speaker) and candidate.phrase.kind == Kind.I and not candidate.quote
 
 
-def _anchors(candidate: Candidate, names: DisjointSet) -> dict[str, str]:
-    if candidate.phrase.kind == Kind.NAME:
-        return {"name": names[candidate.phrase.key]}
-    return {"speaker": str(candidate.speaker)} if _says_i(candidate) else {}
+def _anchor(choice: Choice) -> Hashable:
+    if choice.naming:
+        return "name", choice.naming.group
+    return ("speaker", choice.candidate.speaker) if _says_i(choice.candidate) else None
+
+
+def _identity(choice: Choice) -> _Identity:
+    candidate, naming = choice.candidate, choice.naming
+    return _Identity(
+        frozenset([candidate.speaker] if _says_i(candidate) else ()),
+        naming.names if naming else frozenset(),
+        naming.aliases if naming else frozenset(),
+    )

@@ -1,16 +1,20 @@
 """What is plain to see about two mentions: their spelling, distance, speakers and quotation."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence, Set
 
 import torch
 from torch import Tensor
 
 from erica_plugins.coref.passages import Candidate
+from erica_plugins.text.phrases import PRONOUNS
 
 NUM_FEATURES = 20
+NUM_CUES = 11
 # Training documents are short, so greater distances all look like these.
 _FARTHEST_WORDS = 2000
 _FARTHEST_SENTENCES = 64
+_MOST_FREQUENT = 20
+_LEAST_AGREEMENT = 0.02
 
 
 def pair_features(
@@ -50,7 +54,8 @@ def pair_features(
     sentence, earlier_sentence = column([c.sentence for c in candidates])
     quote, earlier_quote = column([c.quote for c in candidates])
     size, earlier_size = column([max(1, len(c.phrase.content)) for c in candidates])
-    shared = _shared_words(candidates, first, device)
+    contents = [c.phrase.content for c in candidates]
+    shared = _shared(contents[first:], contents, device)
     both_quoted = (quote > 0) & (earlier_quote > 0)
     return [
         same(lambda c: None if c.phrase.is_pronoun else c.phrase.key),
@@ -76,13 +81,43 @@ def pair_features(
     ]
 
 
-def _shared_words(candidates: Sequence[Candidate], first: int, device: torch.device) -> Tensor:
-    """How many content words each pair shares. Shape: (later, all)"""
-    words = {word for candidate in candidates[first:] for word in candidate.phrase.content}
-    columns = {word: index for index, word in enumerate(words)}
-    cells = [
-        (row, columns[w]) for row, c in enumerate(candidates) for w in c.phrase.content & words
+def pair_cues(candidates: Sequence[Candidate], first: int, pronouns: Tensor) -> list[Tensor]:
+    """Agreement and prominence, given the chance that each candidate takes each pronoun."""
+    rows = [
+        (c.gender or 0, c.line, c.sentence, c.opens_sentence, c.frequency, c.words.start)
+        for c in candidates
     ]
-    bags = torch.zeros(len(candidates), len(words), device=device)
-    bags[torch.tensor(cells, dtype=torch.long, device=device).view(-1, 2).unbind(1)] = 1
-    return bags[first:] @ bags.T
+    gender, line, sentence, opens, frequency, start = pronouns.new_tensor(rows).unbind(1)
+    both_gendered = (gender[first:, None] > 0) & (gender > 0)
+    same_line = line[first:, None] == line
+    opens_line = opens * (
+        sentence == sentence[torch.searchsorted(line.contiguous(), line.contiguous())]
+    )
+    heads = [{c.phrase.head_word} - PRONOUNS.keys() for c in candidates[first:]]
+    cues = [
+        both_gendered & (gender[first:, None] == gender),
+        both_gendered & (gender[first:, None] != gender),
+        (pronouns[first:] @ pronouns.T + _LEAST_AGREEMENT).log() / 2,
+        ~same_line,
+        same_line * opens_line,
+        opens,
+        opens * (sentence[first:, None] == sentence),
+        opens * (sentence[first:, None] == sentence + 1),
+        frequency.clamp(max=_MOST_FREQUENT).log() / 2,
+        start == 0,
+        _shared(heads, [c.sequel for c in candidates], pronouns.device),
+    ]
+    return [cue.expand_as(same_line) for cue in cues]
+
+
+def _shared(later: Sequence[Set[str]], every: Sequence[Set[str]], device: torch.device) -> Tensor:
+    """How many words each pair shares. Shape: (later, every)"""
+    columns = {word: index for index, word in enumerate(set().union(*later))}
+
+    def bags(sets: Sequence[Set[str]]) -> Tensor:
+        cells = [(row, columns[w]) for row, words in enumerate(sets) for w in words if w in columns]
+        table = torch.zeros(len(sets), len(columns), device=device)
+        table[torch.tensor(cells, dtype=torch.long, device=device).view(-1, 2).unbind(1)] = 1
+        return table
+
+    return bags(later) @ bags(every).T

@@ -1,20 +1,24 @@
 """Scores every span as a mention, keeps the best, and builds vectors for those alone."""
 
-from collections.abc import Collection
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
 
+from erica_plugins.coref.labels import UNKNOWN, ClusterLabels
 from erica_plugins.coref.passages import Candidate, Passage
+from erica_plugins.coref.spans import offered_spans
 from erica_plugins.document import WordRange
-from erica_plugins.modeling.spans import SpanScorer, candidate_spans
+from erica_plugins.modeling.spans import SpanScorer
 from erica_plugins.text.phrases import Kind
 
 # A short text can be all mentions.
 _EXTRA_SPANS = 12
 _PRIOR_LOGIT = -4.0
+_SURE = 6.0
 # Where singletons are unmarked, a first mention scores low until something refers to it.
 _LOWEST_LIKELY_SCORE = -2.0
 
@@ -55,10 +59,12 @@ class MentionProposer(nn.Module, FromParams):
         hidden_dim: int = 192,
         output_dim: int = 320,
         dropout: float = 0.2,
+        lowest_score: float = -torch.inf,
     ) -> None:
         super().__init__()
         self.output_dim = output_dim
         self._spans_per_word = spans_per_word
+        self._lowest_score = lowest_score
         self.scorer = SpanScorer(input_dim, hidden_dim, max_width, num_schemes)
         self.attention = nn.Linear(input_dim, 1)
         self.project = nn.Linear(3 * input_dim, output_dim)
@@ -71,24 +77,47 @@ class MentionProposer(nn.Module, FromParams):
             nn.init.normal_(embedding.weight, std=0.05)
 
     def forward(
-        self, passage: Passage, words: Tensor, scheme: int, gold: Collection[WordRange] = ()
+        self,
+        passage: Passage,
+        words: Tensor,
+        scheme: int,
+        gold: ClusterLabels | Collection[WordRange] = (),
     ) -> tuple[Mentions, Tensor]:
         """The kept mentions, and the loss against `gold`. In training, gold spans are all kept."""
-        spans = candidate_spans(passage.document, self.scorer.max_width, words.device)
-        visible = spans.new_tensor([bool(word) for word in passage.words], dtype=torch.bool)
-        spans = spans[visible[spans[:, 0]] & visible[spans[:, 1] - 1]]
+        labels = gold if isinstance(gold, ClusterLabels) else ClusterLabels([gold])
+        spans = offered_spans(passage, self.scorer.max_width, words.device)
         scores = self.scorer(words, spans)[:, scheme]
-        base = spans.new_tensor([len(passage.whole.words) + 1, 1])
-        wanted = (spans.new_tensor(list(gold)).view(-1, 2) * base).sum(1)
-        is_gold = torch.isin(((spans + passage.offset) * base).sum(1), wanted)
+        marks = labels.mark(passage, spans, scores.detach())
         loss = nn.functional.binary_cross_entropy_with_logits(
-            scores, is_gold.float(), reduction="sum"
+            scores, (marks >= 0).float(), weight=(marks != UNKNOWN).float(), reduction="sum"
         )
-        rank = scores.detach().masked_fill(is_gold & self.training, torch.inf)
-        kept = best_uncrossed(spans, rank, int(self._spans_per_word * len(words)) + _EXTRA_SPANS)
-        candidates = [passage.candidate(start, end) for start, end in spans[kept].tolist()]
-        vectors = self._vectors(words, spans[kept], candidates, scheme)
-        return Mentions(candidates, scores[kept], vectors), loss
+        rank = scores.detach().masked_fill((marks >= 0) & self.training, torch.inf)
+        count = int(self._spans_per_word * len(words)) + _EXTRA_SPANS
+        kept = best_uncrossed(spans, rank, count, self._lowest_score)
+        mentions = self._mentions(passage, words, spans[kept], scores[kept], scheme)
+        labels.remember((candidate.words for candidate in mentions.candidates), marks[kept])
+        return mentions, loss
+
+    def given(
+        self, passage: Passage, words: Tensor, scheme: int, ranges: Sequence[WordRange]
+    ) -> Mentions:
+        """Those of a document's sorted `ranges` that start in the passage, as sure mentions."""
+        edges = passage.offset, passage.offset + len(words)
+        own = ranges[slice(*(bisect_left(ranges, (edge,)) for edge in edges))]
+        spans = (
+            torch.tensor(own, dtype=torch.long, device=words.device).view(-1, 2) - passage.offset
+        )
+        # The start of a very long mention stands for it.
+        spans[:, 1] = spans[:, 1].minimum(spans[:, 0] + self.scorer.max_width).clamp(max=len(words))
+        found = self._mentions(passage, words, spans, words.new_full((len(own),), _SURE), scheme)
+        whole = zip(found.candidates, own, strict=True)
+        return found._replace(candidates=[c._replace(words=words) for c, words in whole])
+
+    def _mentions(
+        self, passage: Passage, words: Tensor, spans: Tensor, scores: Tensor, scheme: int
+    ) -> Mentions:
+        candidates = [passage.candidate(start, end) for start, end in spans.tolist()]
+        return Mentions(candidates, scores, self._vectors(words, spans, candidates, scheme))
 
     def _vectors(
         self, words: Tensor, spans: Tensor, candidates: list[Candidate], scheme: int
@@ -113,9 +142,15 @@ class MentionProposer(nn.Module, FromParams):
         return self.finish(vectors + features)
 
 
-def best_uncrossed(spans: Tensor, scores: Tensor, count: int) -> list[int]:
-    """The rows, in order, of up to `count` best spans that cross no better one."""
+def best_uncrossed(
+    spans: Tensor, scores: Tensor, count: int, lowest: float = -torch.inf
+) -> list[int]:
+    """The rows, in order, of up to `count` best spans that cross no better one.
+
+    Of those that score under `lowest`, only the very best span can be kept.
+    """
     best = scores.topk(min(len(scores), 3 * count)).indices
+    best = best[: max(1, int((scores >= lowest).sum()))]
     latest_end: dict[int, int] = {}
     earliest_start: dict[int, int] = {}
     kept: list[int] = []

@@ -1,11 +1,15 @@
 """The metrics that `train` and `evaluate` report."""
 
+from collections import defaultdict
+from itertools import chain
+
 import numpy as np
 from allennlp.training.metrics import Metric
 from overrides import overrides
 
+from erica_plugins.coref.labels import listed_kinds
 from erica_plugins.coref.scoring import count, precision_recall_f1, scores
-from erica_plugins.document import Document, Span
+from erica_plugins.document import Document, Span, WordRange
 from erica_plugins.formats.clusters import PronounQuestion
 from erica_plugins.parallel.distributed import from_all_processes
 from erica_plugins.text.phrases import Kind, describe, plain
@@ -24,7 +28,11 @@ class CorefMetrics(Metric):
 
     @overrides(check_signature=False)
     def __call__(self, gold: Document, found: Document) -> None:
-        clusters = gold.entity_ranges(), found.entity_ranges()
+        is_partial = listed_kinds(gold) is not None
+        clusters = (
+            gold.entity_ranges(),
+            _listed(gold, found) if is_partial else found.entity_ranges(),
+        )
         self._counts += [count(*clusters), count(*clusters, singletons=False)]
 
     @overrides
@@ -69,6 +77,20 @@ class GapMetrics(Metric):
         masculine, feminine, both = precision_recall_f1(np.vstack([counts, counts.sum(0)]))[2]
         metrics = {"gap_f1": both, "gap_masculine_f1": masculine, "gap_feminine_f1": feminine}
         return {name: float(value) for name, value in metrics.items() if asked}
+
+
+def _listed(gold: Document, found: Document) -> list[list[WordRange]]:
+    """The listed mentions, grouped as the found mentions with the same heads are."""
+    words = [plain(word) for word in found.word_texts()]
+
+    def head(span: WordRange) -> int:
+        return span.start + describe(words[span.start : span.end]).head
+
+    numbers = {head(span): n for n, ranges in enumerate(found.entity_ranges()) for span in ranges}
+    clusters = defaultdict(list)
+    for span in chain.from_iterable(gold.entity_ranges()):
+        clusters[numbers.get(head(span), span)].append(span)
+    return list(clusters.values())
 
 
 def _overlap(first: Span, second: Span) -> bool:

@@ -16,8 +16,8 @@ from erica_plugins.document import Document, Span, WordRange
 from erica_plugins.errors import InputError, located
 from erica_plugins.formats.clusters import with_clusters
 from erica_plugins.formats.conll2012 import to_conll
-from erica_plugins.formats.coref_files import read_listings
-from erica_plugins.formats.coref_json import from_coref_json
+from erica_plugins.formats.coref_files import read_requests
+from erica_plugins.formats.coref_requests import Request, checked_rewrite, from_request
 from erica_plugins.formats.document_json import to_json
 from erica_plugins.modeling.predictor import DocumentPredictor, Json
 from erica_plugins.text.rewriting import rewrite
@@ -28,6 +28,7 @@ class CorefPredictor(DocumentPredictor):
     """
     - `scheme`: that of the documents that name none.
     - `singletons`: whether to output clusters of one mention, whatever the scheme.
+    - `rewrite`: `all` or `pronouns`, for the records that do not say.
     """
 
     model_class = CorefResolver
@@ -39,6 +40,7 @@ class CorefPredictor(DocumentPredictor):
         frozen: bool = True,
         scheme: str | None = None,
         singletons: bool | None = None,
+        rewrite: str = "all",
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         if singletons is not None and not isinstance(singletons, bool):
@@ -46,14 +48,15 @@ class CorefPredictor(DocumentPredictor):
         self._resolver = cast(CorefResolver, model)
         self._scheme = scheme and str(scheme).strip().lower()
         self._singletons = singletons
+        self._rewrite = checked_rewrite(rewrite)
 
     @overrides(check_signature=False)
     def parse(self, record: object) -> Document:
-        return self._checked(from_coref_json(record))
+        return self._checked(from_request(record))
 
     @overrides(check_signature=False)
     def read(self, path: str) -> Iterator[tuple[str, Document]]:
-        for listing in read_listings(path):
+        for listing in read_requests(path):
             with located(listing.place):
                 document = self._checked(listing.document)
             if isinstance(self._dataset_reader, CorefReader):
@@ -93,8 +96,9 @@ class CorefPredictor(DocumentPredictor):
 
     def _output(self, document: Document) -> Json:
         clusters = [[[start, end - 1] for start, end in c] for c in document.entity_ranges()]
+        asked = document.rewrite if isinstance(document, Request) else None
         return to_json(document) | {
-            "resolved": rewrite(document),
+            "resolved": rewrite(document, pronouns_only=(asked or self._rewrite) == "pronouns"),
             "document": document.word_texts(),
             "clusters": clusters,
         }

@@ -49,8 +49,9 @@ class CorefReader(DatasetReader):
     @overrides
     def _read(self, file_path: Any) -> Iterable[Instance]:
         for listing in read_labelled_listings(file_path):
-            instance = self.text_to_instance(listing.document)
-            instance.add_field("questions", MetadataField(listing.question))
+            document, question = listing.document, listing.question
+            instance = self.text_to_instance(question.as_labels(document) if question else document)
+            instance.add_field("questions", MetadataField(question))
             yield instance
 
     @overrides(check_signature=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from erica_plugins.document import Document, Entity, Span, WordRange
+from erica_plugins.document import Document, Entity, Labelled, Span, WordRange
 from erica_plugins.errors import InputError, located
 from erica_plugins.formats.checks import visible_mention
 from erica_plugins.text.segmentation import from_tokens, split_sentences
@@ -15,6 +15,13 @@ class PronounQuestion(NamedTuple):
     pronoun: Span
     names: tuple[tuple[Span, bool], ...]
     """Each name, and whether the pronoun refers to it."""
+
+    def as_labels(self, document: Document) -> Document:
+        """The document with partial clusters: the pronoun with its name, and each other name."""
+        right = [self.pronoun, *(name for name, is_right in self.names if is_right)]
+        spans = [right, *([name] for name, is_right in self.names if not is_right)]
+        document = with_clusters(document, (map(document.word_range, own) for own in spans))
+        return replace(document, labelled=Labelled(coreference=()))
 
 
 class Listing(NamedTuple):

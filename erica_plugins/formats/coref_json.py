@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from erica_plugins.document import Document, Span, WordRange
+from erica_plugins.document import Document, Labelled, Span, WordRange
 from erica_plugins.errors import InputError, located
 from erica_plugins.formats.checks import check_span
 from erica_plugins.formats.clusters import with_clusters
 from erica_plugins.formats.document_json import from_json
+from erica_plugins.formats.labelled_json import LabelledRecord
 from erica_plugins.formats.records import Record
-from erica_plugins.text.segmentation import from_text, from_tokens, split_sentences
+from erica_plugins.text.segmentation import check_text, from_tokens, split_sentences
 
 _NO_SPEAKER = ("", "-", "_")
 
@@ -29,6 +30,7 @@ class _Settings(Record):
     sentences: object = None
     speakers: object = None
     clusters: object = None
+    labelled: LabelledRecord | None = None
 
 
 class _Text(Record):
@@ -77,7 +79,8 @@ def from_coref_json(record: Any) -> Document:
     else:
         text = _Text.parse(record).document
         with located("document"):
-            document = from_text(text)
+            check_text(text)
+        document = from_json({"text": text, "page_starts": record.get("page_starts")})
     if settings.clusters is not None and document.entities is None:
         if not has_tokens:
             raise InputError("clusters: count words, so the record must give `sentences` of words")
@@ -87,9 +90,15 @@ def from_coref_json(record: Any) -> Document:
         id=settings.doc_key if settings.id is None else settings.id,
         title=settings.title,
         speakers=None if settings.speakers is None else _speakers(record, document),
+        labelled=_labelled(settings, document),
         genre=_label(settings.genre),
         scheme=_label(settings.scheme),
     )
+
+
+def has_own_words(record: dict[str, Any]) -> bool:
+    given = record.get("words"), record.get("document")
+    return _has_token_lists(record) or any(isinstance(words, list) for words in given)
 
 
 def _has_token_lists(record: dict[str, Any]) -> bool:
@@ -97,6 +106,10 @@ def _has_token_lists(record: dict[str, Any]) -> bool:
     if "text" in record or "document" in record:
         return isinstance(sentences, list) and any(isinstance(s, list) for s in sentences)
     return "sentences" in record
+
+
+def _labelled(settings: _Settings, document: Document) -> Labelled | None:
+    return settings.labelled and settings.labelled.checked(len(document.entities or ()))
 
 
 def _label(value: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """GAP's table: a passage, a pronoun and two names in each row."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -13,6 +14,8 @@ _COLUMNS = (
     *("id", "text", "pronoun", "pronoun-offset"),
     *("a", "a-offset", "a-coref", "b", "b-offset", "b-coref"),
 )
+_MARKED = ("pronoun", "a", "b")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
 def is_gap_header(line: str) -> bool:
@@ -20,32 +23,56 @@ def is_gap_header(line: str) -> bool:
 
 
 def read_gap(path: str, lines: Iterable[str]) -> Iterator[Listing]:
-    rows = ((n, line.rstrip("\n").split("\t")) for n, line in enumerate(lines, 1) if line.strip())
+    """Not by `csv`: a passage that starts with a quotation mark is usually not a quoted cell."""
+    rows = ((n, line.rstrip("\n").split("\t")) for n, line in enumerate(lines, 1))
+    rows = ((number, cells) for number, cells in rows if any(map(_value, cells)))
     number, cells = next(rows)
-    header = [cell.strip().lower() for cell in cells]
+    header = [_value(cell).lower() for cell in cells]
     if missing := [column for column in _COLUMNS if column not in header]:
         raise InputError(f"{path}: line {number}: no tab-separated column {missing[0]!r}")
     for number, cells in rows:
         place = f"{path}: line {number}"
         with located(place):
-            row = dict(zip(header, cells, strict=False))
-            if missing := [column for column in _COLUMNS if column not in row]:
+            raw = dict(zip(header, cells, strict=False))
+            if missing := [column for column in _COLUMNS if column not in raw]:
                 raise InputError(f"{missing[0]}: is missing")
+            row = {column: _value(cell) for column, cell in raw.items()}
+            row["text"] = _passage(raw["text"], row)
             names = tuple((_span(row, name), _truth(row, f"{name}-coref")) for name in "ab")
             question = PronounQuestion(_span(row, "pronoun"), names)
             document = replace(from_text(row["text"]), id=row["id"])
         yield Listing(place, document, question=question)
 
 
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell.strip())
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _value(cell: str) -> str:
+    return _unquoted(cell).strip()
+
+
+def _passage(cell: str, row: dict[str, str]) -> str:
+    """The offsets show whether the cell's quotes and spaces belong to the passage."""
+    readings = (_value(cell), _unquoted(cell), cell.strip(), cell)
+    return max(readings, key=lambda text: sum(_has(text, row, column) for column in _MARKED))
+
+
+def _has(text: str, row: dict[str, str], column: str) -> bool:
+    offset = row[f"{column}-offset"]
+    return offset.isdecimal() and len(offset) < 10 and text.startswith(row[column], int(offset))
+
+
 def _span(row: dict[str, str], column: str) -> Span:
-    offset, words = row[f"{column}-offset"].strip(), row[column].strip()
-    if not (offset.isdecimal() and len(offset) < 10 and row["text"].startswith(words, int(offset))):
+    offset, words = row[f"{column}-offset"], row[column]
+    if not _has(row["text"], row, column):
         raise InputError(f"{column}-offset: the text does not have {words!r} at {offset[:20]!r}")
     return visible_mention(column, row["text"], Span(int(offset), int(offset) + len(words)))
 
 
 def _truth(row: dict[str, str], column: str) -> bool:
-    value = row[column].strip().upper()
+    value = row[column].upper()
     if value not in ("TRUE", "FALSE"):
         raise InputError(f"{column}: expected TRUE or FALSE, got {row[column]!r}")
     return value == "TRUE"

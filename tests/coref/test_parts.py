@@ -1,20 +1,25 @@
 from itertools import combinations
+from math import log
 
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from erica_plugins.coref.aliases import same_names, with_namings
+from erica_plugins.coref.confidence import Calibration
 from erica_plugins.coref.decoding import BestAntecedent, BestCluster, Choice
 from erica_plugins.coref.features import pair_features
 from erica_plugins.coref.mentions import best_uncrossed
 from erica_plugins.coref.metrics import GapMetrics
 from erica_plugins.coref.passages import Candidate, passages
+from erica_plugins.coref.spans import offered_spans
 from erica_plugins.document import WordRange
 from erica_plugins.formats.clusters import with_clusters
 from erica_plugins.formats.coref_files import read_listings
+from erica_plugins.text.first_names import word_genders
 from erica_plugins.text.phrases import describe
-from erica_plugins.text.segmentation import from_tokens
+from erica_plugins.text.segmentation import from_text, from_tokens
 
 
 @given(st.lists(st.integers(0, 30), max_size=12), st.integers(1, 25))
@@ -57,12 +62,21 @@ def test_spelling_features():
 
 def decoded(decode, *rows, singletons=False):
     """A row is a mention's text, then its antecedents, best first. "Ilsa:I" has a speaker."""
-    candidates = [candidate(i, *reversed(row[0].split(":"))) for i, row in enumerate(rows)]
+    texts = [row[0].split(":")[-1] for row in rows]
+    document = from_tokens([[*text.split(), "left"] for text in texts])
+    ranges = [
+        WordRange(start, end - 1) for start, end in map(document.word_range, document.sentences)
+    ]
+    candidates = [
+        candidate(0, *reversed(row[0].split(":")))._replace(words=words)
+        for row, words in zip(rows, ranges, strict=True)
+    ]
     choices = [
         Choice(own, 1.0, [(candidates[index], 1 - rank / 10) for rank, index in enumerate(row[1:])])
         for own, row in zip(candidates, rows, strict=True)
     ]
-    return [[words.start for words in cluster] for cluster in decode(choices, singletons)]
+    clusters = decode(with_namings(document, choices), singletons)
+    return [[ranges.index(words) for words in cluster] for cluster in clusters]
 
 
 @pytest.mark.parametrize("decode", [BestCluster(), BestAntecedent()])
@@ -85,8 +99,61 @@ def test_one_wrong_link_does_not_turn_a_person_into_another():
     assert decoded(BestCluster(), *rows) == [[0, 3, 4, 5], [1, 2]]
 
 
-def test_names_that_mostly_refer_to_each_other_are_one():
+def test_a_name_joins_its_fuller_form():
     assert decoded(BestCluster(), ["Ilsa Voss"], ["Voss"], ["Voss", 1, 0]) == [[0, 1, 2]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Mr Dell", "Mr Quill"),
+        ("Mr Dell", "Mrs Dell"),
+        ("Mara Dell", "Ilsa Dell"),
+        ("Mara Dell", "Mara Quill"),
+        ("the poet Mara Dell", "Kelvar"),
+    ],
+)
+def test_different_names_stay_apart_whatever_the_links(first, second):
+    rows = [first], [second, 0], [second, 0], [first, 2, 1]
+    assert decoded(BestCluster(), *rows) == [[0, 3], [1, 2]]
+
+
+def test_a_shared_surname_is_no_bridge():
+    clusters = decoded(BestCluster(), ["Mara Dell"], ["Dell", 0], ["Ilsa Dell", 1])
+    assert not any({0, 2} <= {*cluster} for cluster in clusters)
+
+
+def test_the_keys_of_linked_names_join_only_if_one_is_a_form_of_the_other():
+    full, short, other = (candidate(*pair) for pair in enumerate(["Mara Dell", "Dell", "Quill"]))
+    names = same_names([(full, True, []), (short, True, [full]), (other, True, [short])])
+    assert sorted(map(sorted, names.subsets())) == [["dell", "mara dell"], ["quill"]]
+
+
+def test_scores_worked_on_paper():
+    name, first, second = (candidate(*pair) for pair in enumerate(["Ilsa", "she", "her"]))
+    cluster = [
+        Choice(name, 1.0, []),
+        Choice(first, 1.0, [(name, log(4))]),
+        Choice(second, 1.0, [(first, log(2)), (name, 0.0)]),
+    ]
+    # "her" reaches the name directly with 1/4, and through "she" with 2/4 of 4/5.
+    assert Calibration()(cluster) == pytest.approx((0.8, 0.8, 0.65))
+    assert Calibration(pronoun=(1.0, -log(4)))(cluster)[1] == pytest.approx(0.5)
+    assert Calibration()(cluster[:1]) == ()
+
+
+def test_no_offered_span_crosses_a_sentence_or_a_list_line_or_ends_in_a_stop():
+    (passage,) = passages(from_text('Ilsa left, "to Oslo." Staff (two):\n- Mara\n- Tobin'), 100)
+    offered = {" ".join(passage.words[a:b]) for a, b in offered_spans(passage, 30, "cpu").tolist()}
+    assert {"Oslo", "Ilsa left", "Staff ( two )", "Mara", "Tobin"} <= offered
+    assert not any(text.endswith((".", ",", ":", '. "', "( two")) for text in offered)
+    assert not any("-" in text or ("Oslo" in text and "Staff" in text) for text in offered)
+
+
+def test_word_genders_follow_titles_and_first_names():
+    words = "Mary Dylan met Mr Quill in town and Dylan thanked Quill and Kelvar".split()  # noqa: SIM905
+    genders = {i: gender.name for i, gender in enumerate(word_genders(words)) if gender}
+    assert genders == {0: "SHE", 1: "SHE", 3: "HE", 4: "HE", 8: "SHE", 10: "HE"}
 
 
 def test_each_speaker_has_an_i_of_their_own():

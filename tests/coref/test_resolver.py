@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 
 import pytest
 import spacy
@@ -28,7 +29,10 @@ def test_the_output(predictor):
     output = predictor.predict_json({"id": 7, "text": TEXT})
     assert output.keys() == KEYS | {"id"}
     assert output["clusters"] == [[[0, 1], [5, 5]], [[3, 3], [7, 7]]]
-    assert output["entities"][1] == {
+    assert all(0.5 < m["score"] < 1 for m in output["entities"][0]["mentions"])
+    entity = deepcopy(output["entities"][1])
+    assert len({mention.pop("score") for mention in entity["mentions"]}) == 1
+    assert entity == {
         "name": "Kelvar",
         "type": None,
         "mentions": [

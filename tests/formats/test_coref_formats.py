@@ -12,6 +12,7 @@ from erica_plugins.formats.clusters import with_clusters
 from erica_plugins.formats.conll2012 import name_and_part, read_conll, to_conll
 from erica_plugins.formats.coref_files import read_labelled_listings, read_listings
 from erica_plugins.formats.coref_json import from_coref_json
+from erica_plugins.formats.gap import read_gap
 from erica_plugins.text.segmentation import from_tokens
 
 FIXTURE = Path("fixtures/coref/train.conll")
@@ -212,3 +213,27 @@ def test_real_files_have_their_known_counts(real_data, name, path, counts):
     entities = [entity for document in documents for entity in document.entities]
     words, mentions = sum(len(d.words) for d in documents), sum(len(e.mentions) for e in entities)
     assert (len(documents), words, mentions, len(entities)) == counts
+
+
+@pytest.mark.parametrize("cell", ['"{}"', "  {} ", ' "{}" '])
+def test_gap_cells_may_be_quoted_or_padded(cell):
+    lines = Path("fixtures/coref/gap.tsv").read_text().splitlines()
+    changed = "\n".join("\t".join(map(cell.format, line.split("\t"))) for line in lines)
+    clean = read_listings("fixtures/coref/gap.tsv")
+    for ours, theirs in zip(read_gap("x", changed.splitlines()), clean, strict=True):
+        assert (ours.document, ours.question) == (theirs.document, theirs.question)
+
+
+@pytest.mark.parametrize("cell", ['"Ilsa, she and Mara"', '"""Ilsa, she and Mara"""'])
+def test_the_offsets_show_whether_quotes_belong_to_a_gap_passage(cell):
+    header = Path("fixtures/coref/gap.tsv").read_text().splitlines()[0]
+    (listing,) = read_gap("x", [header, f"1\t{cell}\tshe\t7\tIlsa\t1\tTRUE\tMara\t15\tFALSE"])
+    assert listing.document.text == '"Ilsa, she and Mara"'
+
+
+def test_an_ontonotes_folder_gives_each_document_once(tmp_path):
+    for name in ["a.v4_auto_conll", "a.v4_gold_conll", "b.v4_auto_conll", "c.gold_conll"]:
+        (tmp_path / name).write_text(f"#begin document {name}\n0\tIlsa\t(1)\n#end document\n")
+    for path in (tmp_path, tmp_path / "*conll"):
+        names = [listing.document.id for listing in read_listings(path)]
+        assert names == ["a.v4_gold_conll", "b.v4_auto_conll", "c.gold_conll"]
