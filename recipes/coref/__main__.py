@@ -1,6 +1,7 @@
 """Writes each part of the resolver's training data, as our JSON lines."""
 
 import json
+import re
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -15,6 +16,10 @@ from recipes.coref.gum import gum
 from recipes.coref.news import news
 from recipes.coref.pronouns import gap, winobias
 from recipes.coref.wikipedia import articles, two_lives
+from recipes.coref.written.grammar import written
+
+# One word, and no adjective such as "Danish".
+_PLACE = re.compile(r"[A-Z][a-z]+(?<!an)(?<!ish)(?<!ese)(?<!ch)")
 
 
 def _gum(data: Path, random: Random) -> Iterable[Document]:
@@ -41,9 +46,10 @@ def _wikipedia(data: Path, random: Random) -> Iterable[Document]:
 
 
 def _written(data: Path, random: Random) -> Iterable[Document]:
-    from recipes.coref.written import written
-
-    return written(14_000, random)
+    records = json.loads((data / "docred/train.json").read_text("utf-8"))
+    named = (m for record in records for entity in record["vertexSet"] for m in entity)
+    places = {m["name"] for m in named if m["type"] == "LOC" and _PLACE.fullmatch(m["name"])}
+    return written(16_000, sorted(places), random)
 
 
 PARTS: dict[str, Callable[[Path, Random], Iterable[Document]]] = {

@@ -16,7 +16,9 @@ from recipes.coref.parsing import is_predicate, parsed
 def news(path: Path, count: int) -> Iterator[Document]:
     """The `count` documents that have most links for their length."""
     records = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-    records.sort(key=lambda record: (len(record["coref"]) - len(record["nps"])) / len(record["text"]))
+    records.sort(
+        key=lambda record: (len(record["coref"]) - len(record["nps"])) / len(record["text"])
+    )
     for document, words in parsed(map(_document, records[:count])):
         clusters = (
             Cluster(None, [r for r in ranges if not is_predicate(words[r.start : r.end].root)])

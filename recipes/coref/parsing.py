@@ -22,5 +22,5 @@ def parsed(documents: Iterable[Document], entities: bool = False) -> Iterator[tu
 
 
 def is_predicate(head: Any) -> bool:
-    """OntoNotes does not link "a judge" in "she is a judge", "served as a judge" or "Ada, a judge"."""
+    """OntoNotes does not link "a judge" in "is a judge", "as a judge" or "Ada, a judge"."""
     return head.dep_ in ("attr", "oprd", "acomp", "appos") or head.head.lower_ == "as"

@@ -69,7 +69,9 @@ def _add_references(words: Any, clusters: list[Cluster]) -> None:
         return
     taken = {index for cluster in clusters for r in cluster.ranges for index in range(*r)}
     if subject.type == "PER":
-        others = {r.start for c in clusters if c.type == "PER" and c is not subject for r in c.ranges}
+        others = {
+            r.start for c in clusters if c.type == "PER" and c is not subject for r in c.ranges
+        }
         found = _personal_pronouns(words, others)
     else:
         found = _descriptions(words, noun)
