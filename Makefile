@@ -4,18 +4,29 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 BUILD_FILES := pyproject.toml setup.py upstream.txt constraints.txt $(wildcard build_support/*.py)
 
-.PHONY: demo test parser
+# Without cached bytecode, every process that a test starts would compile torch again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint types unit parser
 
 demo: .venv/installed
 	@$(BIN)/python examples/demo.py
 
-test: .venv/installed-dev
+test: lint
+	@$(MAKE) --no-print-directory --jobs 2 types unit
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
-	@# Meanwhile the other core byte-compiles what both test processes will import.
-	$(BIN)/python -c 'import erica_plugins._components' & $(BIN)/mypy && wait
-	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
+
+types: .venv/installed-dev
+	$(BIN)/mypy
+
+unit: .venv/installed-dev
+	@# One process compiles what both test processes will import.
+	$(BIN)/python -c 'import erica_plugins._components'
+	$(BIN)/pytest -q --numprocesses 2 --dist worksteal --durations 10
 
 # spaCy's English pipeline, from conda-forge. The tests that parse skip without it.
 parser: .venv/installed-dev

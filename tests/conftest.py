@@ -1,8 +1,10 @@
 import gc
 import logging
+import multiprocessing
 import os
 import shutil
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -63,6 +65,25 @@ def allennlp(monkeypatch, capsys):
     return command
 
 
+@pytest.fixture
+def allennlp_process(monkeypatch):
+    """Starts the command in a process that a test may kill. A fork spares it the imports."""
+    from allennlp.__main__ import run
+
+    started = []
+
+    def start(*arguments):
+        monkeypatch.setattr(sys, "argv", ["allennlp", *map(str, arguments)])
+        started.append(multiprocessing.get_context("fork").Process(target=run))
+        started[-1].start()
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.join()
+
+
 @pytest.fixture(scope="session")
 def relation_run(tmp_path_factory):
     """The model that the fixture config trains, and the folder of its run."""
@@ -117,6 +138,7 @@ def roberta_folder(tmp_path_factory):
 def real_data(tmp_path_factory):
     """Unpacks a public data set from beside the checkout, or skips the test."""
 
+    @cache
     def unpack(name):
         archive = ROOT.parent / "shared" / "data" / f"{name}.tar.xz"
         if not archive.exists():

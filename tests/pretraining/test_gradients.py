@@ -67,7 +67,7 @@ def worker(rank, folder):
 
 
 def test_two_processes_give_the_gradients_of_one(tmp_path):
-    multiprocessing.spawn(run_worker, (worker, tmp_path), nprocs=2)
+    multiprocessing.start_processes(run_worker, (worker, tmp_path), nprocs=2, start_method="fork")
     expected = gradients(build(), DOCUMENTS)
     for rank in range(2):
         for actual in torch.load(tmp_path / f"{rank}.th"):

@@ -1,5 +1,4 @@
 import json
-import subprocess
 import time
 
 import pytest
@@ -12,7 +11,6 @@ from allennlp.predictors import Predictor
 from erica_plugins.formats.documents import parse_document
 from erica_plugins.relations.predictor import RelationPredictor
 from tests.helpers import (
-    ALLENNLP,
     assert_same_output,
     docred_fixture,
     triples,
@@ -110,14 +108,15 @@ def test_a_second_stage_with_other_labels_is_refused(tmp_path, relation_archive)
         train_model_from_file(CONFIG, tmp_path / "run", overrides)
 
 
-def test_killed_training_goes_on_with_recover(tmp_path, allennlp):
+def test_killed_training_goes_on_with_recover(tmp_path, allennlp, allennlp_process):
     folder = tmp_path / "run"
     arguments = ["train", CONFIG, "-s", folder, "-o", '{"trainer.num_epochs": 6}']
-    with subprocess.Popen([ALLENNLP, *arguments], stderr=subprocess.DEVNULL) as process:
-        while not (folder / "metrics_epoch_1.json").exists():
-            assert process.poll() is None
-            time.sleep(0.01)
-        process.kill()
+    process = allennlp_process(*arguments)
+    while not (folder / "metrics_epoch_1.json").exists():
+        assert process.is_alive()
+        time.sleep(0.01)
+    process.kill()
+    process.join()
     assert not (folder / "model.tar.gz").exists()
     first_epoch = (folder / "metrics_epoch_0.json").read_text()
     # What a kill between the two files of a checkpoint leaves.

@@ -2,6 +2,8 @@
 
 import os
 import pickle
+import runpy
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -161,3 +163,10 @@ def test_busy_workers_share_the_threads_and_a_lone_one_has_them_all():
         assert free_threads() == 4
     finally:
         torch.set_num_threads(before)
+
+
+def test_telemetry_is_off_before_onnx_runtime_loads(monkeypatch):
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)  # Importing it now would fail.
+    runpy.run_path(onnx_layers.__file__)
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
