@@ -16,6 +16,7 @@ _SOURCES = {
     "entities": "lines of an entity's id, label and aliases, with tabs between them",
     "relations": "lines of a relation's id, label and aliases, with tabs between them",
     "csv": "triples of names, under a header with head, relation and tail",
+    "aliases": "CSV rows of a name in the triples, or an id, and then its aliases",
 }
 
 

@@ -27,7 +27,10 @@ class Linker:
         self._named = base.named([*titles, *(n for r in referents for n in names_of(r.entity))])
         given = {referent.entity.id for referent in referents if referent.entity.id}
         ids = given | {name.id for names in self._named.values() for name in names}
-        self._have_a_page = {id_ for id_, entry in base.entities(ids).items() if entry.title}
+        entries = base.entities(ids)
+        self._have_a_page = {id_ for id_, entry in entries.items() if entry.title}
+        # These come from a user's CSV, whose aliases are there on purpose.
+        self._own = {id_ for id_, entry in entries.items() if entry.label == id_}
         self._relations: dict[tuple[str, str], list[str]] = defaultdict(list)
         for head, relation, tail in base.triples_among(ids):
             if head != tail:
@@ -60,7 +63,8 @@ class Linker:
         if entity.type in _UNLINKED_TYPES:
             return set()
         for name in names_of(entity):
-            if ids := _surest([n for n in self._named[name] if _is_safe(n, name)]):
+            safe = [n for n in self._named[name] if _is_safe(n, name, n.id in self._own)]
+            if ids := _surest(safe):
                 return ids
         return set()
 
@@ -93,8 +97,8 @@ def _surest(names: Sequence[Name]) -> set[str]:
     return next(filter(None, by_kind), set())
 
 
-def _is_safe(match: Name, name: str) -> bool:
+def _is_safe(match: Name, name: str, is_own: bool) -> bool:
     """One word is too often an alias by chance, as Union is of the EU, unless it abbreviates."""
     words = name.removeprefix("the ").removeprefix("The ").split()
     is_distinct = match.kind is not Kind.ALIAS or len(words) > 1 or "".join(words).isupper()
-    return is_distinct and len(name_key(name)) > 1
+    return (is_own or is_distinct) and len(name_key(name)) > 1

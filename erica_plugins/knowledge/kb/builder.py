@@ -11,11 +11,12 @@ from tqdm import tqdm
 
 from erica_plugins.errors import InputError
 from erica_plugins.files import StrPath, replacing
+from erica_plugins.formats.aliases import read_aliases
 from erica_plugins.knowledge.kb import triple_files
 from erica_plugins.knowledge.kb.base import FORMAT_VERSION
 from erica_plugins.knowledge.kb.database import DEFAULT_MEMORY_MB, creating, staging
 from erica_plugins.knowledge.kb.names import name_key
-from erica_plugins.knowledge.kb.rows import EntityName, Name, RelationName, Row, Triple
+from erica_plugins.knowledge.kb.rows import EntityName, Kind, Name, RelationName, Row, Triple
 from erica_plugins.knowledge.kb.wikidata import WikidataReader
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Sources:
     entities: Sequence[StrPath] = ()
     relations: Sequence[StrPath] = ()
     csv: Sequence[StrPath] = ()
+    aliases: Sequence[StrPath] = ()
 
 
 def build_knowledge_base(
@@ -79,11 +81,16 @@ def _check_paths(sources: Sources, output: Path) -> None:
 
 
 def _rows(sources: Sources, wikidata: WikidataReader) -> Iterator[Row]:
+    aliases = [row.names for path in sources.aliases for row in read_aliases(path)]
+    yield from (
+        EntityName(first, Kind.ALIAS, name) for first, *others in aliases for name in others
+    )
+    preferred = {name.casefold(): names[0] for names in aliases for name in names}
     # The small files come first, so that their mistakes show at once.
     readers: list[tuple[Sequence[StrPath], Callable[[StrPath], Iterator[Row]]]] = [
         (sources.relations, partial(triple_files.read_tsv_names, row=RelationName)),
         (sources.entities, partial(triple_files.read_tsv_names, row=EntityName)),
-        (sources.csv, triple_files.read_csv_triples),
+        (sources.csv, partial(triple_files.read_csv_triples, preferred=preferred)),
         (sources.triples, triple_files.read_tsv_triples),
         (sources.wikidata, wikidata.read),
     ]

@@ -43,6 +43,10 @@ def creating(path: Path, memory_mb: int = DEFAULT_MEMORY_MB) -> Iterator["DuckDB
 
 
 def open_read_only(path: StrPath) -> "DuckDBPyConnection":
+    return open_database(path, read_only=True)
+
+
+def open_database(path: StrPath, read_only: bool) -> "DuckDBPyConnection":
     import duckdb
 
     settings = {
@@ -52,7 +56,7 @@ def open_read_only(path: StrPath) -> "DuckDBPyConnection":
         "enable_external_access": "false",
     }
     try:
-        connection = duckdb.connect(Path(path).resolve(), read_only=True, config=dict(settings))
+        connection = duckdb.connect(Path(path).resolve(), read_only, config=dict(settings))
     except duckdb.ConnectionException:
         raise InputError(
             f"{path}: this program has it open with other settings; close it first"
@@ -61,8 +65,8 @@ def open_read_only(path: StrPath) -> "DuckDBPyConnection":
         if not _HELD.search(str(error)):
             raise
         raise InputError(
-            f"{path}: is in use by another process, which holds its lock; close it there, or open "
-            f"it there read-only ({str(error).splitlines()[0]})"
+            f"{path}: is in use by another process, which holds its lock; close it there"
+            f"{', or open it there read-only' if read_only else ''} ({str(error).splitlines()[0]})"
         ) from None
     connection.execute("SET enable_progress_bar = false")
     return connection

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import IO
 
@@ -50,8 +50,12 @@ def read_tsv_names(path: StrPath, row: type[EntityName | RelationName]) -> Itera
             yield row(id_, Kind.ALIAS if index else Kind.LABEL, name)
 
 
-def read_csv_triples(path: StrPath) -> Iterator[Row]:
-    """Triples under a header. Each cell is a name, and its own id."""
+def read_csv_triples(path: StrPath, preferred: Mapping[str, str] | None = None) -> Iterator[Row]:
+    """Triples under a header. Each cell is a name, and its own id.
+
+    `preferred` has the name that stands for an alias, by the alias in lower case.
+    """
+    names = preferred or {}
     with open_text(path) as file:
         header_line, delimiter, header = _find_header(path, file)
         columns = _columns(header)
@@ -59,7 +63,9 @@ def read_csv_triples(path: StrPath) -> Iterator[Row]:
         try:
             for cells in rows:
                 if any(cell.strip() for cell in cells):
-                    triple = _triple(cells, columns, len(header))
+                    head, relation, tail = _triple(cells, columns, len(header))
+                    head, tail = (names.get(end.casefold(), end) for end in (head, tail))
+                    triple = Triple(head, relation, tail)
                     yield triple
                     yield EntityName(triple.head, Kind.LABEL, triple.head)
                     yield RelationName(triple.relation, Kind.LABEL, triple.relation)
