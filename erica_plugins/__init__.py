@@ -1,17 +1,39 @@
 """Entities and relations from whole documents, as an AllenNLP plugin."""
 
 import os
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from erica_plugins import _old_paths
 from erica_plugins.document import Document, Entity, Mention, Relation
 
 if TYPE_CHECKING:
+    from erica_plugins.api import Answer, Graph, merge, open_graph, to_json, to_networkx, write
     from erica_plugins.extraction.extractor import Extractor
 
-__all__ = ["Document", "Entity", "Mention", "Relation", "load"]
+__all__ = [
+    "Answer",
+    "Document",
+    "Entity",
+    "Graph",
+    "Mention",
+    "Relation",
+    "load",
+    "merge",
+    "open_graph",
+    "to_json",
+    "to_networkx",
+    "write",
+]
 
 _old_paths.install()
+
+
+def __getattr__(name: str) -> Any:
+    """Importing the package stays quick, for `allennlp --help`."""
+    if name in __all__:
+        return getattr(import_module("erica_plugins.api"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def load(
@@ -23,18 +45,19 @@ def load(
     feed_coref: bool = False,
     cuda_device: int = -1,
     overrides: str = "",
+    kb: str | os.PathLike[str] | None = None,
 ) -> "Extractor":
-    """A callable from a text to a `Document`, or from several texts to a list of them.
+    """A callable from a text or a record to a `Document`, or from several to a list of them.
 
     - `coref_model`: adds pronouns and descriptions to the entities; `None` leaves them out.
     - `threshold`: replaces the relation model's own.
     - `encoder`: a folder with the encoder of the bundled models, for use with no network.
     - `feed_coref`: the relation model reads the added mentions too.
     - `overrides`: JSON for both archives' configs, as in `allennlp predict -o`.
+    - `kb`: a knowledge base from `allennlp build-kb`, whose ids the entities get.
     """
     from erica_plugins.extraction.extractor import Extractor, Settings
 
     coref, folder = (None if path is None else os.fspath(path) for path in (coref_model, encoder))
-    return Extractor(
-        Settings(os.fspath(model), coref, folder, threshold, feed_coref, cuda_device, overrides)
-    )
+    settings = os.fspath(model), coref, folder, threshold, feed_coref, cuda_device, overrides
+    return Extractor(Settings(*settings), kb)

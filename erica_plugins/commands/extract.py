@@ -11,11 +11,18 @@ from pathlib import Path
 from allennlp.commands import Subcommand
 from overrides import overrides
 
+from erica_plugins.commands.inputs import INPUT_HELP, add_column_options, columns_of
+from erica_plugins.commands.query import add_view_options
 from erica_plugins.errors import InputError
+from erica_plugins.export.choice import writer_for
+from erica_plugins.export.database import Database
 from erica_plugins.export.writer import Writer
 from erica_plugins.extraction.extractor import Settings
 from erica_plugins.extraction.job import Job
+from erica_plugins.extraction.merger import Merger
+from erica_plugins.extraction.own_files import is_same_file
 from erica_plugins.extraction.run import extract
+from erica_plugins.formats.aliases import read_aliases
 from erica_plugins.parallel.runners import RayRunner
 
 
@@ -25,14 +32,13 @@ class Extract(Subcommand):
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
         command = parser.add_parser(self.name, help="Turn documents into a knowledge graph.")
         add = command.add_argument
-        add(
-            "files",
-            nargs="*",
-            metavar="FILE",
-            help="text, Markdown, JSON, a folder, or - for stdin",
-        )
+        add("files", nargs="*", metavar="FILE", help=INPUT_HELP)
         add("--format", choices=Writer.list_available(), help="by default, by the suffix, or jsonl")
         add("--output-file", help="by default, standard output; for neo4j, a folder")
+        add("--merge", action="store_true", help="make one graph; a .duckdb output always is")
+        add("--aliases", metavar="FILE", help="merge by this CSV too: a row is one entity's names")
+        add_view_options(command)
+        add_column_options(command)
         add("--threshold", type=float, help="the lowest score to keep; by default, the model's")
         add("--model", default="pretrained:relations", help="the relation model's archive")
         add("--coref-model", default="pretrained:coref", help="the resolver's archive")
@@ -60,26 +66,36 @@ def _extract(args: argparse.Namespace) -> None:
         args.encoder and _anywhere(args.encoder),
         args.threshold,
         args.feed_coref,
-        args.cuda_device,
+        # Ray shows each worker its own GPU as the first.
+        min(args.cuda_device, 0) if args.ray else args.cuda_device,
         args.overrides,
     )
-    job = Job(settings, args.kb and _anywhere(args.kb), args.find_entities)
-    runner = RayRunner(args.workers) if args.ray else None
+    writer = writer_for(args.format, args.output_file)
+    merger = _merger(args, writer)
+    job = Job(settings, args.kb and _anywhere(args.kb), args.find_entities, merger is not None)
+    runner = RayRunner(args.workers, use_gpu=args.cuda_device >= 0) if args.ray else None
     with _quiet_logs():
-        tally = extract(args.files or ["-"], job, _writer(args), args.output_file, runner)
+        paths, columns = args.files or ["-"], columns_of(args)
+        tally = extract(paths, job, writer, args.output_file, runner, columns, merger)
     summary = f"documents: {tally.documents}, triples: {tally.triples}"
+    if merger and merger.summary:
+        summary += f"; {merger.summary}"
     if tally.problems:
         raise InputError(f"records that could not be used: {tally.problems}; {summary}")
-    if not tally.documents:
+    if not (tally.documents or (merger and merger.unchanged)):
         raise InputError("the input holds no documents")
     print(summary, file=sys.stderr)
 
 
-def _writer(args: argparse.Namespace) -> Writer:
-    suffix = Path(args.output_file or "").suffix.lower()
-    writers = {name: Writer.by_name(name)() for name in Writer.list_available()}
-    suited = next((name for name, writer in writers.items() if suffix in writer.suffixes), "jsonl")
-    return writers[args.format or suited]
+def _merger(args: argparse.Namespace, writer: Writer) -> Merger | None:
+    if not (args.merge or args.aliases or isinstance(writer, Database)):
+        if args.implied or args.isolated:
+            raise InputError("--implied and --isolated need --merge")
+        return None
+    if args.aliases and args.output_file and is_same_file(args.aliases, args.output_file):
+        raise InputError(f"{args.output_file}: is also the aliases file, and would be overwritten")
+    aliases = read_aliases(args.aliases) if args.aliases else None
+    return Merger(aliases, args.implied, args.isolated, aliases_file=args.aliases)
 
 
 def _anywhere(path: str) -> str:

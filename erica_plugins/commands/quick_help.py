@@ -7,6 +7,7 @@ from pathlib import Path
 
 COMMANDS = {
     "extract": "Turn documents into a knowledge graph.",
+    "query": "Ask a stored graph about an entity, or for the paths between two.",
     "train": "Train a model.",
     "evaluate": "Evaluate a model on a data set.",
     "predict": "Use a trained model to make predictions.",

@@ -1,11 +1,13 @@
-"""Results as one graph, a document at a time. Entities with the same `id` are one node."""
+"""Documents as one graph, a document at a time. Entities with the same `id` are one node."""
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from erica_plugins.export.writer import Results
+from erica_plugins.document import Document, Relation
+from erica_plugins.formats import results
+from erica_plugins.graph.parts import Fact, source_json
 
 
 class Node(NamedTuple):
@@ -35,35 +37,65 @@ class Part(NamedTuple):
     edges: list[Edge]
 
 
-def parts(results: Results) -> Iterator[Part]:
+class Citation(NamedTuple):
+    """A fact's sources, for formats whose values are flat."""
+
+    document: str
+    """The one with the best score."""
+    sentences: list[int]
+    evidence: str
+    documents: int
+    sources: str
+    """All of them, as JSON."""
+
+
+def parts(results: Iterable[Document | dict[str, Any]]) -> Iterator[Part]:
     linked: set[str] = set()
-    for number, result in enumerate(results):
-        name = document_name(result)
+    for number, document in enumerate(map(_document, results)):
+        name = document_name(document)
         # The digest keeps apart the nodes of two runs that are loaded into one store.
-        key = hashlib.sha256(json.dumps([number, name, result["text"]]).encode()).hexdigest()[:16]
+        key = hashlib.sha256(json.dumps([number, name, document.text]).encode()).hexdigest()[:16]
         nodes, new_nodes = [], []
-        for index, entity in enumerate(result["entities"]):
-            id_ = entity.get("id") or ""
-            nodes.append(Node(id_ or f"{key}-{index}", entity["name"], entity["type"] or "", id_))
+        for index, entity in enumerate(document.entities or ()):
+            id_ = entity.id or ""
+            nodes.append(Node(id_ or f"{key}-{index}", entity.name, entity.type or "", id_))
             if id_ not in linked:
                 new_nodes.append(nodes[-1])
             if id_:
                 linked.add(id_)
-        yield Part(key, name, new_nodes, [_edge(result, nodes, r) for r in result["relations"]])
+        edges = [_edge(document, nodes, triple) for triple in document.relations or ()]
+        yield Part(key, name, new_nodes, edges)
 
 
-def document_name(result: dict[str, Any]) -> str:
-    return str(result.get("id", result.get("title", "")))
+def document_name(result: Document | dict[str, Any]) -> str:
+    return results.document_name(result)
 
 
-def _edge(result: dict[str, Any], nodes: list[Node], triple: dict[str, Any]) -> Edge:
-    spans = (result["sentences"][index] for index in triple["evidence"])
+def citation(fact: Fact) -> Citation:
+    best = fact.sources[0].document
+    cited = {
+        s.sentence: s.text for s in fact.sources if s.document == best and s.sentence is not None
+    }
+    return Citation(
+        best,
+        sorted(cited),
+        " ".join(cited[number] for number in sorted(cited)),
+        len({source.document for source in fact.sources}),
+        json.dumps(list(map(source_json, fact.sources)), ensure_ascii=False),
+    )
+
+
+def _document(result: Document | dict[str, Any]) -> Document:
+    return result if isinstance(result, Document) else results.from_result(result)
+
+
+def _edge(document: Document, nodes: list[Node], triple: Relation) -> Edge:
     return Edge(
-        nodes[triple["head"]],
-        nodes[triple["tail"]],
-        triple["relation"],
-        triple.get("name", triple["relation"]),
-        triple["score"],
-        " ".join(result["text"][span["start"] : span["end"]] for span in spans),
-        triple["evidence"],
+        nodes[triple.head],
+        nodes[triple.tail],
+        triple.relation,
+        triple.name or triple.relation,
+        results.rounded(triple.score),
+        " ".join(document.text_of(document.sentences[index]) for index in triple.evidence),
+        list(triple.evidence),
     )

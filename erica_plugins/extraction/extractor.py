@@ -1,6 +1,7 @@
 """The two models as one callable."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, overload
@@ -11,15 +12,21 @@ from more_itertools import chunked
 
 from erica_plugins.coref.model import CorefResolver
 from erica_plugins.document import Document
-from erica_plugins.errors import InputError, located
+from erica_plugins.errors import InputError
 from erica_plugins.extraction.joining import with_references, with_wider_evidence
+from erica_plugins.extraction.linking import linked
+from erica_plugins.extraction.reading import given_document, read_files
+from erica_plugins.files import StrPath
+from erica_plugins.formats.sources import Columns
+from erica_plugins.knowledge.kb.base import KnowledgeBase
 from erica_plugins.modeling.field import relation_names
 from erica_plugins.modeling.model import DocumentModel
 from erica_plugins.parallel.overlap import overlapped
 from erica_plugins.relations.model import RelationExtractor
-from erica_plugins.text.segmentation import from_text
 
 _BATCH_SIZE = 8
+
+Input = str | Mapping[str, Any] | Document
 
 
 @dataclass(frozen=True)
@@ -42,28 +49,55 @@ class Settings:
 class Extractor:
     """Threads may share one."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, kb: StrPath | None = None) -> None:
+        self._settings, self._kb = settings, kb
+        if kb is not None:
+            KnowledgeBase(kb).close()
         self._model: RelationExtractor = self._load(settings.model, RelationExtractor)
         self._resolver: CorefResolver | None = None
         if settings.coref_model is not None:
             self._resolver = self._load(settings.coref_model, CorefResolver)
         self.relation_names = relation_names(self._model.vocab)
+        own = float(self._model.threshold)
+        self.threshold = own if settings.threshold is None else settings.threshold
 
     @overload
-    def __call__(self, texts: str) -> Document: ...  # type: ignore[overload-overlap]
+    def __call__(self, texts: Input) -> Document: ...  # type: ignore[overload-overlap]
     @overload
-    def __call__(self, texts: Iterable[str]) -> list[Document]: ...
-    def __call__(self, texts: str | Iterable[str]) -> Document | list[Document]:
-        if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-            return self.annotate([_document("text", texts)])[0]
-        documents = (_document(f"texts[{index}]", text) for index, text in enumerate(texts))
+    def __call__(self, texts: Iterable[Input]) -> list[Document]: ...
+    def __call__(self, texts: Input | Iterable[Input]) -> Document | list[Document]:
+        """Takes a text, a record in our JSON or DocRED's, or a `Document`; or several."""
+        # A data frame would give the names of its columns.
+        is_whole = isinstance(texts, str | bytes | Mapping) or hasattr(texts, "columns")
+        if is_whole or not isinstance(texts, Iterable):
+            field = "record" if isinstance(texts, Mapping) else "text"
+            return self.annotate([given_document(field, texts)])[0]
+        return self._annotate_all(given_document(f"texts[{n}]", t) for n, t in enumerate(texts))
+
+    def files(
+        self,
+        paths: StrPath | Iterable[StrPath],
+        *,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        skip_bad: bool = False,
+    ) -> list[Document]:
+        """Reads files and folders as `allennlp extract` does. `skip_bad` turns errors to logs."""
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        columns = Columns(text_column, id_column)
+        return self._annotate_all(read_files(list(map(os.fspath, given)), columns, skip_bad))
+
+    def annotate(self, documents: Sequence[Document]) -> list[Document]:
+        """As a call, on documents that may have their own words, sentences and entities."""
+        found = self._annotate(documents)
+        return found if self._kb is None else linked(found, self._kb)
+
+    def _annotate_all(self, documents: Iterable[Document]) -> list[Document]:
         # The caller's iterator, perhaps a database cursor, is read on the caller's thread.
         batches = list(chunked(documents, _BATCH_SIZE))
         return list(chain.from_iterable(overlapped(self.annotate, batches)))
 
-    def annotate(self, documents: Sequence[Document]) -> list[Document]:
-        """As a call, on documents that may have their own words, sentences and entities."""
+    def _annotate(self, documents: Sequence[Document]) -> list[Document]:
         threshold = self._settings.threshold
         if self._resolver is None:
             return self._model.annotate(documents, threshold)
@@ -87,10 +121,3 @@ class Extractor:
             raise InputError(f"{archive}: holds a {type(model).__name__}, not a {kind.__name__}")
         model.eval().encoder.merge_adapters()
         return model
-
-
-def _document(field: str, text: object) -> Document:
-    with located(field):
-        if not isinstance(text, str):
-            raise InputError(f"expected a string, got {type(text).__name__}")
-        return from_text(text)

@@ -1,6 +1,5 @@
 """Takes files through a job, and hands the results to a writer in the order of the input."""
 
-import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -8,16 +7,18 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from more_itertools import constrained_batches
+from more_itertools import constrained_batches, peekable
 from tqdm import tqdm
 
-from erica_plugins.errors import InputError
-from erica_plugins.export.writer import Writer
+from erica_plugins.export.html import HtmlView
+from erica_plugins.export.writer import Writer, check_parent
 from erica_plugins.extraction.job import Job, Outcome, extractor_for
-from erica_plugins.extraction.progress import Progress, recipe_of
-from erica_plugins.formats.sources import Source, files_in, read_sources
+from erica_plugins.extraction.merger import Merger
+from erica_plugins.extraction.own_files import input_files
+from erica_plugins.extraction.progress import Progress, claimed, recipe_of
+from erica_plugins.formats.results import Result
+from erica_plugins.formats.sources import Columns, Source, read_sources
 from erica_plugins.knowledge.kb.base import KnowledgeBase
 from erica_plugins.parallel.overlap import overlapped
 from erica_plugins.parallel.runners import Runner
@@ -36,29 +37,38 @@ class Tally:
 
 
 def extract(
-    paths: Sequence[str], job: Job, writer: Writer, output: str | None, runner: Runner | None = None
+    paths: Sequence[str],
+    job: Job,
+    writer: Writer,
+    output: str | None,
+    runner: Runner | None = None,
+    columns: Columns = Columns(),  # noqa: B008
+    merger: Merger | None = None,
 ) -> Tally:
     """With no `output`, results stream to standard output, and a killed run starts again."""
-    writer.check(output)
     is_stored = output is not None and not (Path(output).is_char_device() or Path(output).is_fifo())
-    unfinished = Path(f"{output}.unfinished").absolute()
-    files = files_in(paths, [Path(output), unfinished] if output else [])
-    if output and Path(output).resolve() in {Path(file).resolve() for file in files}:
-        raise InputError(f"{output}: is also an input, and would be overwritten")
-    if job.kb:
-        KnowledgeBase(job.kb).close()
-    extractor_for(job.settings)  # A bad model fails here, and not once for each record.
-    sources = chain.from_iterable(map(read_sources, files))
-    batches = constrained_batches(
-        sources, _BATCH_CHARACTERS, _BATCH_RECORDS, get_len=_characters, strict=False
-    )
+    check_parent(output)
     tally = Tally()
     with ExitStack() as stack:
+        folder = stack.enter_context(claimed(str(output))) if is_stored else None
+        writer.check(output)
+        files = input_files(paths, writer, output, merger and merger.aliases_file)
+        if job.kb:
+            KnowledgeBase(job.kb).close()
+        # A bad model fails here, and not once for each record.
+        threshold = extractor_for(job.settings).threshold
+        if isinstance(writer, HtmlView):
+            writer.threshold = threshold
+        sources = (source for file in files for source in read_sources(file, columns=columns))
+        if merger:
+            sources = merger.new_sources(sources, recipe_of(job), writer, output)
+        batches = constrained_batches(
+            sources, _BATCH_CHARACTERS, _BATCH_RECORDS, get_len=_characters, strict=False
+        )
         bar = stack.enter_context(tqdm(desc="extracting", unit=" documents", mininterval=_pause()))
         outcomes: Iterable[list[Outcome]]
-        if is_stored or runner:
-            folder = unfinished if is_stored else Path(stack.enter_context(TemporaryDirectory()))
-            folder.mkdir(exist_ok=True)
+        if folder or runner:
+            folder = folder or Path(stack.enter_context(TemporaryDirectory()))
             progress = Progress(folder, job, recipe_of(job))
             keys = (
                 _on_workers(batches, progress, runner, bar)
@@ -68,12 +78,12 @@ def extract(
             outcomes = map(progress.outcomes, keys)
         else:
             outcomes = _streamed(batches, job, bar)
-        results = _results(chain.from_iterable(outcomes), tally)
+        numbered = peekable(_results(chain.from_iterable(outcomes), tally))
         # With no result at all, an earlier output stays as it was.
-        if first := next(results, None):
-            writer.write(chain([first], results), output)
-    if is_stored:
-        shutil.rmtree(unfinished)
+        if merger and (numbered or merger.unchanged):
+            merger.write(numbered, writer, output)
+        elif numbered:
+            writer.write((result for _, result in numbered), output)
     return tally
 
 
@@ -106,15 +116,16 @@ def _streamed(batches: Iterable[Batch], job: Job, bar: tqdm) -> Iterator[list[Ou
         yield outcomes
 
 
-def _results(outcomes: Iterable[Outcome], tally: Tally) -> Iterator[dict[str, Any]]:
-    for outcome in outcomes:
+def _results(outcomes: Iterable[Outcome], tally: Tally) -> Iterator[tuple[int, Result]]:
+    """Each comes after the number of its source."""
+    for number, outcome in enumerate(outcomes):
         if isinstance(outcome, str):
             tally.problems += 1
             tqdm.write(f"error: {outcome}", sys.stderr)
         else:
             tally.documents += 1
             tally.triples += len(outcome["relations"])
-            yield outcome
+            yield number, outcome
 
 
 def _characters(source: Source) -> int:

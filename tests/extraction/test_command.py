@@ -10,15 +10,6 @@ from tests.helpers import docred_fixture, write_lines
 TEXT = " ".join(word for sentence in docred_fixture()[0]["sents"] for word in sentence)
 
 
-@pytest.fixture
-def extract(allennlp, relation_archive):
-    def run(*arguments):
-        printed = allennlp("extract", "--model", relation_archive, "--no-coref", *arguments)
-        return [json.loads(line) for line in printed.splitlines()]
-
-    return run
-
-
 def many(tmp_path, count=40):
     return write_lines(tmp_path / "in.jsonl", [{"id": n, "text": TEXT} for n in range(count)])
 
@@ -65,7 +56,7 @@ def test_a_killed_run_goes_on_where_it_stopped(extract, tmp_path, monkeypatch):
 
     monkeypatch.setattr(Job, "__call__", watched)
     for threshold in (["--threshold", 0.99], []):
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(SystemExit, match="130"):
             extract(path, "--output-file", output, *threshold)
     assert sorted(seen) == sorted([*range(32)] * 2) and not output.exists()
     seen.clear()
