@@ -15,9 +15,10 @@ from pathlib import Path
 # The readers of the data sets are beside the package, and are not installed with it.
 sys.path.append(str(Path(__file__).parents[1]))
 
+import reading_cases
+from reading_scores import Case, Tally, score, share
+
 import erica_plugins
-from benchmarks import reading_cases
-from benchmarks.reading_scores import Case, Tally, score, share
 from erica_plugins.document import Document
 
 SOURCES = {

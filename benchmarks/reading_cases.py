@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from more_itertools import chunked
+from reading_scores import Case, Fact, Reading
 
-from benchmarks.reading_scores import Case, Fact, Reading
 from recipes.relations.docred import read_docred
 from recipes.relations.knowledgenet_facts import PROPERTIES, has_only_names
 from recipes.relations.records import Json, read_json, read_lines, spans_of

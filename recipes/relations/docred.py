@@ -16,7 +16,7 @@ def typed_record(document: Json) -> Json:
     entities = [
         entity(
             text.text,
-            [text.span(*mention["pos"], sentence=mention["sent_id"]) for mention in vertex],
+            [text.span(m["pos"][0], m["pos"][1], m["sent_id"]) for m in vertex],
             Counter(mention["type"] for mention in vertex).most_common(1)[0][0],
         )
         for vertex in document["vertexSet"]

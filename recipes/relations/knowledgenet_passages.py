@@ -63,9 +63,8 @@ def _passage(rows: list[Json]) -> Passage:
     for name, fact in listed:
         ends = fact["subject"], fact["object"]
         if all((end["start"], end["end"]) in usable for end in ends):
-            subject, target = (
-                _thing(things, *end) for end in zip(ends, PROPERTIES[name], strict=False)
-            )
+            subject = _thing(things, fact["subject"], PROPERTIES[name].subject_type)
+            target = _thing(things, fact["object"], PROPERTIES[name].object_type)
             facts.append((name, subject, target))
     properties = [row["property"] for row in rows]
     passage = Passage(

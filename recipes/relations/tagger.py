@@ -38,9 +38,9 @@ def tag_texts(texts: Sequence[str], model_name: str = TAGGER) -> Iterator[list[T
                 words = dict.fromkeys(w for w in pieces.word_ids(row) if w is not None)
                 firsts = [pieces.word_to_tokens(row, word).start for word in words]
                 tags[text] = [
-                    Tag(*pieces.word_to_chars(row, word), model.config.id2label[label], sure)
-                    for word, label, sure in zip(
-                        words,
+                    Tag(start, end, model.config.id2label[label], sure)
+                    for (start, end), label, sure in zip(
+                        (pieces.word_to_chars(row, word) for word in words),
                         best.indices[row, firsts].tolist(),
                         best.values[row, firsts].tolist(),
                         strict=True,

@@ -1,10 +1,10 @@
 import json
 
 import pytest
+from reading import figures
+from reading_cases import conll04_cases, joined, knowledgenet_cases, written_case
+from reading_scores import Case, Fact, matches, score
 
-from benchmarks.reading import figures
-from benchmarks.reading_cases import conll04_cases, joined, knowledgenet_cases, written_case
-from benchmarks.reading_scores import Case, Fact, matches, score
 from erica_plugins.document import Document, Entity, Mention, Relation
 
 TEXT = "Ruben Aske leads Kelvar in Oslo, Norway."
