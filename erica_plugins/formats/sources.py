@@ -100,7 +100,11 @@ def _plain(suffix: str, path: str, file: IO[str], columns: Columns) -> Iterator[
     elif suffix in suffixes.TABLES or columns.text:
         checked = (_checked(f"line {number}", line) for number, line in enumerate(lines, 1))
         for place, row in read_table(path, checked, columns):
-            yield Source(place, row) if isinstance(row, dict) else Source(place, problem=str(row))
+            yield (
+                Source(place, row)
+                if isinstance(row, dict)
+                else Source(place, problem=f"{place}: {row}")
+            )
     else:
         yield Source(path, whole_text(path, lines))
 

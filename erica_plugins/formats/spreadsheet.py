@@ -3,11 +3,13 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, tee
+from contextlib import suppress
+from itertools import chain, islice
+from math import inf
 from statistics import mode
 from typing import NamedTuple
 
-from more_itertools import constrained_batches, first
+from more_itertools import first, peekable, side_effect
 
 from erica_plugins.errors import InputError, located
 from erica_plugins.text.segmentation import MAX_CHARACTERS
@@ -30,112 +32,130 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
 
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    def has_prose(self) -> bool:
+        return any(map(_is_prose, self.cells))
+
 
 class _Table(NamedTuple):
     """One way to read the first lines of a file."""
 
     separator: str
-    quoting: int
     header: Row
     rows: list[Row]
     is_named: bool
     """Whether the header has the name that we look for."""
-    is_whole: bool
 
     def merit(self) -> tuple[float, ...]:
         width = len(self.header.cells)
         fitting = (sum(len(row.cells) == width for row in self.rows) + 1) / (len(self.rows) + 1)
-        is_header = not any(map(_is_prose, self.header.cells))
-        return self.is_named, is_header, width > 1 and fitting > 0.5, self.is_whole, fitting, width
+        return (
+            self.is_named,
+            not self.header.has_prose(),
+            width > 1 and fitting > 0.5,
+            fitting,
+            width,
+        )
 
 
 def read_table(
     path: str, lines: Iterator[str], columns: Columns
-) -> Iterator[tuple[str, dict[str, str] | InputError]]:
+) -> Iterator[tuple[str, dict[str, str] | str]]:
     """Yields each row's place, and its record or else what is wrong with it."""
     csv.field_size_limit(max(csv.field_size_limit(), 10 * MAX_CHARACTERS))
-    ahead, lines = tee(lines)
-    batches = constrained_batches(ahead, 2 * MAX_CHARACTERS, _SAMPLE_LINES, strict=False)
-    sample = first(batches, ())
-    del ahead, batches  # Or `tee` would keep every line.
     name = path.encode(errors="replace").decode()
     with located(path):
+        sample = _sample(lines)
         table = _best_reading(sample, columns)
-        header = table.header.cells
-        fields = {"text": _text_column(table, columns.text)}
-        for field, wanted in (("id", columns.id), ("title", None)):
-            if wanted is not None or _keys(header).count(field) == 1:
-                fields[field] = _column(header, wanted or field)
-        rows = _rows(lines, table.separator, table.quoting)
+        width, fields = len(table.header.cells), _fields(table, columns)
+        rows = _rows(chain(sample, lines), table.separator)
         # Rows count from the header, so that a title or an empty row changes no document's name.
+        number = 0
         for number, (line, cells) in enumerate((r for r in rows if r.line > table.header.line), 1):
             place = f"{path}: line {line}"
-            if any(cells[len(header) :]) or len(cells) <= fields["text"]:
-                yield (
-                    place,
-                    InputError(
-                        f"{place}: has {len(cells)} cells, and the header has {len(header)}; "
-                        f"a cell with {table.separator!r} or a line break in it needs quotes"
-                    ),
-                )
-                continue
-            given = {field: cells[i] for field, i in fields.items() if any(cells[i : i + 1])}
-            yield place, {"id": f"{name}: row {number}", "text": ""} | given
+            if any(cells[width:]) or len(cells) <= fields["text"]:
+                advice = f"a cell with {table.separator!r} or a line break in it needs quotes"
+                yield place, f"has {len(cells)} cells, and the header has {width}; {advice}"
+            else:
+                given = {field: cells[i] for field, i in fields.items() if any(cells[i : i + 1])}
+                yield place, {"id": f"{name}: row {number}", "text": ""} | given
+        if not number:
+            raise InputError("has no rows below its header")
 
 
-def _rows(lines: Iterable[str], separator: str, quoting: int) -> Iterator[Row]:
-    reader = csv.reader(
-        lines,
-        delimiter=separator,
-        quoting=quoting,  # type: ignore[arg-type]
-        skipinitialspace=True,
-        strict=True,
-    )
-    start = 1
-    try:
-        for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
-                yield Row(start, cells)
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"line {start}: this row and the rest cannot be read ({error}); "
-            "quotes go around a whole cell, and are doubled inside it"
-        ) from None
+def _sample(lines: Iterator[str]) -> list[str]:
+    sample, length = [], 0
+    for line in islice(lines, _SAMPLE_LINES):
+        sample.append(line)
+        if (length := length + len(line)) > 2 * MAX_CHARACTERS:
+            break
+    return sample
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    waiting, start = peekable(lines), 1
+    taken: list[str] = []
+    while waiting:
+        taken.clear()
+        noted = side_effect(taken.append, waiting)
+        try:
+            cells = next(csv.reader(noted, delimiter=separator, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            if separator != "\t":
+                raise InputError(
+                    f"line {start}: this row and the rest cannot be read ({error}); "
+                    "quotes go around a whole cell, and are doubled inside it"
+                ) from None
+            # Spreadsheets quote a TSV's cells. To most other programs, a quote is only text.
+            waiting.prepend(*taken[1:])
+            del taken[1:]
+            cells = taken[0].split(separator)
+        if any(cells := [cell.strip() for cell in cells]):
+            yield Row(start, cells)
+        start += len(taken)
 
 
 def _best_reading(sample: Sequence[str], columns: Columns) -> _Table:
     """`csv.Sniffer` is misled by the commas and quotes of prose, and by a title."""
-    ways = [(separator, csv.QUOTE_MINIMAL) for separator in _SEPARATORS] + [("\t", csv.QUOTE_NONE)]
-    tables = filter(None, (_reading(sample, *way, columns) for way in ways))
+    tables = filter(None, (_reading(sample, separator, columns) for separator in _SEPARATORS))
     if (table := max(tables, key=_Table.merit, default=None)) is None:
         raise InputError("is empty")
-    if not table.is_named and any(map(_is_prose, table.header.cells)):
+    if not table.is_named and table.header.has_prose():
         raise InputError(f"line {table.header.line}: expected a header that names the columns")
     return table
 
 
-def _reading(
-    sample: Sequence[str], separator: str, quoting: int, columns: Columns
-) -> _Table | None:
-    rows, is_whole = [], True
-    try:
-        rows.extend(_rows(sample, separator, quoting))
-    except InputError as error:
-        is_whole = "unexpected end of data" in str(error) and len(sample) == _SAMPLE_LINES
+def _reading(sample: Sequence[str], separator: str, columns: Columns) -> _Table | None:
+    rows: list[Row] = []
+    with suppress(InputError):  # The sample may end inside a cell.
+        rows.extend(_rows(sample, separator))
     if not rows:
         return None
-    filled = [sum(map(bool, row.cells)) for row in rows]
-    usual = mode(filled[len(filled) // 2 :])
-    names = set(_keys([columns.text]) if columns.text else _TEXT_NAMES)
+    usual = mode(row.filled() for row in rows[len(rows) // 2 :])
     # A title fills fewer cells than the rows. A data frame leaves its index without a name.
-    wide = [n for n, row in enumerate(rows) if filled[n] + (not row.cells[0]) >= usual]
-    top = range(min(_MOST_TITLE_ROWS, len(rows)))
-    named = [n for n in top if names & set(_keys(rows[n].cells))]
-    if not columns.text:  # A row of data may have "article" in a cell, but it has its prose too.
-        named = [n for n in named if not any(map(_is_prose, rows[n].cells))]
-    index = first([n for n in named if n in wide] or named or wide)
-    return _Table(separator, quoting, rows[index], rows[index + 1 :], bool(named), is_whole)
+    wide = [row for row in rows if row.filled() + (not row.cells[0]) >= usual]
+    # A row of data may have "article" in a cell, so the header must come before the first.
+    data = first((row.line for row in wide if row.has_prose() and row is not rows[0]), inf)
+    top = [row for row in rows[:_MOST_TITLE_ROWS] if row.line < data]
+    names = set(_keys([columns.text]) if columns.text else _TEXT_NAMES)
+    candidates = rows[:_MOST_TITLE_ROWS] if columns.text else top
+    named = [row for row in candidates if names & set(_keys(row.cells))]
+    header = first([row for row in named if row in wide] or named or wide)
+    if usual == 1 and not named and len(top) > 1 and top[-1].line > top[-2].line + 1:
+        header = top[-1]  # In a single column, only an empty row sets a title apart.
+    return _Table(separator, header, [row for row in rows if row.line > header.line], bool(named))
+
+
+def _fields(table: _Table, columns: Columns) -> dict[str, int]:
+    """The column of each key of a record."""
+    header = table.header.cells
+    fields = {"text": _text_column(table, columns.text)}
+    for field, wanted in (("id", columns.id), ("title", None)):
+        if wanted is not None or _keys(header).count(field) == 1:
+            fields[field] = _column(header, wanted or field)
+    return fields
 
 
 def _text_column(table: _Table, wanted: str | None) -> int:

@@ -82,6 +82,66 @@ def test_markdown_gives_its_prose():
     assert markdown_text(source).split("\n\n") == paragraphs
 
 
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        '+++\ntitle = "Dell"\n\n[tags]\n+++\n',
+        "---\n# a note\ntitle: Dell\n---\n",
+        "<script>\nvar a = 1 < 2;\n\nDell\n</script>\n\n",
+        "<div>\n<STYLE>\n\np { color: red }\n\n</STYLE>\n</div>\n\n",
+        "<b></b><script>Dell</script>",
+        "<!-- a > b, Dell -->\n\n",
+    ],
+)
+def test_markdown_leaks_no_script_style_or_front_matter(unseen):
+    prose = "Ilsa types `<script>`, a < b and `</script>`."
+    assert markdown_text(unseen + prose) == prose.replace("`", "")
+
+
+@pytest.mark.parametrize(("indent", "gap"), [(2, "\n"), (4, "\n"), (8, "\n\n")])
+def test_markdown_keeps_deep_lists_or_refuses_them(indent, gap):
+    items = [f"{' ' * indent * depth}- item {depth}" for depth in range(101)]
+    assert markdown_text(gap.join(items[:100])).split("\n\n") == [f"item {n}" for n in range(100)]
+    with pytest.raises(InputError, match="over 100 deep"):
+        markdown_text("> " * 300 + "Ilsa")
+
+
+def test_links_are_followed_once(tmp_path):
+    for name in ("in/real/a.txt", "in/~$b.docx", "elsewhere/b.txt", "secret.txt"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    links = {"alias": "real", "linked": "../elsewhere", "real/back": "..", "up": ".."}
+    for name, target in (links | {"x": "y", "y": "x", "loop.txt": "loop.txt"}).items():
+        (tmp_path / "in" / name).symlink_to(target)
+    found = files_in([str(tmp_path / "in")], [tmp_path / "in/x"])
+    assert found == [str(tmp_path / "in" / n) for n in ("linked/b.txt", "loop.txt", "real/a.txt")]
+    assert "symbolic links" in next(read_sources(found[1])).problem
+
+
+def test_suffixes_in_capitals(tmp_path):
+    (source,) = sources(tmp_path / "B.TXT.GZ", gzip.compress(b"Ilsa left."))
+    assert source.record["text"] == "Ilsa left." and files_in([str(tmp_path)]) == [source.place]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"text": "a",\n "id": 1}',
+        '{ "text":\n\n"a"\n}\n',
+        '{"text": "a", "more": [\n{"b": 1},\n{"b": 2}\n]}',
+    ],
+)
+@pytest.mark.parametrize("count", [1, 2])
+def test_indented_json_that_starts_on_the_line_of_its_brace(content, count, tmp_path):
+    found = sources(tmp_path / "a.json", f"{content}\n".encode() * count)
+    assert [source.record for source in found] == [json.loads(content)] * count
+
+
+def test_a_cut_first_line_is_one_bad_record(tmp_path):
+    found = sources(tmp_path / "a.jsonl", b'{"text":\n{"text": "a"}\n{"text": "b"}\n')
+    assert [source.record for source in found] == [None, {"text": "a"}, {"text": "b"}]
+
+
 def brat(folder, text, annotations):
     (folder / "a.txt").write_bytes(text)
     (folder / "a.ann").write_bytes(annotations)

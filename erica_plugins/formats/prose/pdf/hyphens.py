@@ -29,9 +29,9 @@ class LineJoiner:
             return line if _NO_SPACE_AFTER.search(line) else f"{line} "
         if line[-1] in self._added:
             return line[:-1]
-        if self._is_one_word(start[1], end[0]):
-            return line[:-1]
-        return f"{line} " if end[0] in ("and", "or") and following[end.end() :][:1] == " " else line
+        if following.startswith(("and ", "or ")):  # As in "pre- and post-war".
+            return f"{line} "
+        return line[:-1] if self._is_one_word(start[1], end[0]) else line
 
     def _is_one_word(self, start: str, end: str) -> bool:
         whole = (start + end).lower()

@@ -1,7 +1,8 @@
 """Finds the headers, footers and page numbers, which are no part of the text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, zip_longest
 from operator import attrgetter
 
 from erica_plugins.formats.prose.pdf.lines import Line
@@ -26,17 +27,29 @@ def running_heads(pages: Sequence[Sequence[Line]], setting: Setting) -> set[Line
         for number, lines in enumerate(inwards):
             near = [n for n in (number + step for step in _NEAR_PAGES) if 0 <= n < len(pages)]
             others = [line for n in near for line in inwards[n]]
-            outer = [x for x in lines if edge(x) < _OUTER_SHARE * (x.top + x.bottom)]
-            for count, line in enumerate(outer[:_MOST_LINES], 1):
-                twins = [other for other in others if abs(edge(other) - edge(line)) < line.size]
-                inner = lines[count] if count < len(lines) else None
-                is_small = edge(line) < _MARGIN_POINTS and line.size < 0.94 * setting.size
-                is_repeated = any(_repeats(line, twin, setting) for twin in twins)
-                is_lone = len(pages) == 1 and _is_above_title(line, inner, setting)
-                if not (is_small or is_repeated or is_lone or _PAGE_NUMBER.fullmatch(line.text)):
-                    break
-                if _stands_apart(line, inner, is_repeated, setting):
-                    heads.update(lines[:count])
+            heads.update(_heads_at(edge, lines, others, setting))
+    return heads
+
+
+def _heads_at(
+    edge: Callable[[Line], float], lines: list[Line], others: list[Line], setting: Setting
+) -> list[Line]:
+    """`lines` are a page's, from the edge inwards, and `others` those of the pages around it."""
+    heads = []
+    for count, (line, inner) in enumerate(islice(zip_longest(lines, lines[1:]), _MOST_LINES), 1):
+        is_number = bool(_PAGE_NUMBER.fullmatch(line.text))
+        twins = (
+            other for other in others if is_number or abs(edge(other) - edge(line)) < line.size
+        )
+        is_repeated = any(_repeats(line, twin, setting) for twin in twins)
+        is_small = edge(line) < _MARGIN_POINTS and line.size < 0.94 * setting.size
+        is_lone = not others and _is_above_title(line, inner, setting)
+        is_outer = edge(line) < _OUTER_SHARE * (line.top + line.bottom)
+        is_suspect = is_outer and (is_number or is_repeated or is_small or is_lone)
+        if not (is_suspect or (is_number and is_repeated)):
+            break
+        if _stands_apart(line, inner, is_repeated, setting):
+            heads = lines[:count]
     return heads
 
 
