@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from erica_plugins.document import Document
 from erica_plugins.text.lexicon import (
+    AUXILIARIES,
     CLOSING_ABBREVIATIONS,
+    CONJUNCTIONS,
     LEADING_ABBREVIATIONS,
     NEEDS_A_NEXT_WORD,
     OTHER_ABBREVIATIONS,
@@ -18,19 +20,27 @@ from erica_plugins.text.lexicon import (
     is_verb,
 )
 from erica_plugins.text.marks import without_marks
+from erica_plugins.text.phrases import word_set
 
 _LINE = re.compile(r"([^\n\r\v\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
 _ITEM = re.compile(
     r"""(?P<bullet>[•◦▪‣●·]|[-*+–—](?=\s))
     | (?P<number>\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})[.)](?=\s)|[A-Z]\)(?=\s))
     | (?P<label>(?:\[?\d\d?:\d\d(?::\d\d)?\]?\s)?
-        [A-ZÀ-Þ][\w.'’-]{0,20}(?:\ [A-ZÀ-Þ\d(][\w.'’)-]{0,20}){0,3}:(?!\S))""",
+        [A-ZÀ-Þ][\w.'’-]{0,20}(?:\ [A-ZÀ-Þ\d(][\w.'’)-]{0,20}){0,3}:(?!\S)
+        | [A-Z]{3,20}[\w ,.]{0,30}(?:\(\w{2,12}\)\ ?[-–—]|\ ?(?:--|—)))""",
     re.VERBOSE,
 )
 # A Markdown heading, a row of a table, or a rule.
 _STANDS_ALONE = re.compile(r"#{1,6}\s|\||[^\t]*\t[^\t]*\t|[-=_*~\s]{2,}\Z")
 _ENDS_WITH_A_STOP = re.compile(r"""[.!?…。]["'”’)\]]{0,3}\Z""")
 _HOLDS_A_STOP = re.compile(r"""[^\W_A-Z]{3}["”)]?[.!?]["'”’)]{0,3}\s""")
+# A name of several words, perhaps an aside, and a verb.
+_CLAUSE = re.compile(
+    r"(?:[A-Z][\w.'’-]{0,30} ){1,4}[A-Z][\w'’-]{0,30}(?:, [^,]{1,80},)? "
+    r"(?:[a-z]+(?:ed|s)|said|will)\b"
+)
+_JOINS_CLAUSES = CONJUNCTIONS | word_set("who whom whose which said says after before as")
 _AROUND_A_WORD = "\"'“”‘’()[],;:.!?"
 _ABBREVIATIONS = CLOSING_ABBREVIATIONS | OTHER_ABBREVIATIONS
 _LEADING = LEADING_ABBREVIATIONS | {"Dr"}
@@ -65,7 +75,7 @@ class _Line(NamedTuple):
     quoting: int
     """How many times an e-mail has quoted it."""
     item: str | None
-    """What it seems to start with: a `bullet`, a `number` or a speaker's `label`."""
+    """What it seems to start with: a `bullet`, a `number` or a `label`: a speaker or a dateline."""
 
 
 def _line(text: str, match: re.Match[str]) -> _Line:
@@ -128,6 +138,8 @@ class _Page:
         if _opens_a_sentence(below.words):
             is_in_prose = index > 0 and self._wrapped_widths[index - 1] > 0
             return is_full and (last[-1] in ",;:" or (is_in_prose and last[-1].isalpha()))
+        if is_full and _is_title(line) and not (index and self._lines[index - 1].words):
+            return fullness > 1
         if is_full or (line.item and below.indent > line.indent and fullness > 0.85):
             return True
         return leads_to_a_stop and self._reads_as_unfinished(line, below, fullness)
@@ -140,10 +152,12 @@ class _Page:
             return True
         if len(line.words[-1]) == 2 and line.words[-1].istitle() and line.words[-1][1] == ".":
             return True
-        if any(map(is_verb, line.words)):
-            return fullness > 0.6
-        is_title = all(not word.islower() or word in NEEDS_A_NEXT_WORD for word in line.words)
-        return fullness > 1 and not is_title
+        if not any(map(is_verb, line.words)):
+            return fullness > 1 and not _is_title(line)
+        # Two main verbs with nothing to join them are a headline's and a sentence's.
+        if _CLAUSE.match(below.content) and _JOINS_CLAUSES.isdisjoint(line.words):
+            return "," in line.content and fullness > 0.6
+        return fullness > 0.6 or not AUXILIARIES.isdisjoint(line.words)
 
     @cached_property
     def _name_pairs(self) -> set[tuple[str, str]]:
@@ -175,6 +189,10 @@ def _has_ended(line: _Line) -> bool:
     is_initial = stem[-1:].isalpha() and stem[-2:-1] in ("", ".")
     may_go_on = last[-1] == "." and (is_initial or stem in _ABBREVIATIONS)
     return bool(_ENDS_WITH_A_STOP.search(last[-4:])) and not may_go_on
+
+
+def _is_title(line: _Line) -> bool:
+    return all(not word.islower() or word in NEEDS_A_NEXT_WORD for word in line.words)
 
 
 def _has_a_stop(line: _Line) -> bool:

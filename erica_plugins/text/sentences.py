@@ -25,7 +25,8 @@ _CONTINUES_A_NAME = word_set(
     "Chairman Chairwoman Chief President Vice Director Executive CEO CFO Secretary Senator Mayor "
     "Attorney Ambassador Judge Ltd Inc LLC Limited Day Award Center Centre School High Boulevard "
     "Army Navy Air Marine Coast Senate House Congress Supreme District Court Department State "
-    "Treasury Federal National Embassy Government Census Security General Open"
+    "Treasury Federal National Embassy Government Census Security General Open "
+    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 )
 # How far to look for a verb, so that time stays linear.
 _NEAR = 30

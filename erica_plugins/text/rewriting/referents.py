@@ -27,8 +27,8 @@ from erica_plugins.text.spelling import spelling
 _QUANTIFIERS = word_set(
     "no none nobody nothing neither either every each everyone everybody everything any anyone "
     "anybody anything some someone somebody something one another other others all both most "
-    "many much few several such more less whoever what which whose who over about around nearly almost "
-    "approximately only at up half"
+    "many much few several such more less whoever what which whose who over about around nearly "
+    "almost approximately only at up half"
 )
 _LONGEST_DESCRIPTION = 8
 # A cluster's names that belong together must be this share of all its names to be trusted.
