@@ -163,7 +163,7 @@ def test_only_likely_links_replace():
     document = marked("[0 Ilsa] won. [0 She] ran. [0 She] sat. [0 She] slept.")
     [entity] = document.entities
     document = replace(document, entities=(replace(entity, scores=(None, 0.9, 0.2, 0.9)),))
-    assert rewrite(document).startswith("Ilsa won. Ilsa ran. She sat.")
+    assert rewrite(document) == "Ilsa won. Ilsa ran. She sat. Ilsa slept."
     assert "She" not in rewrite(document, min_score=0.1)
 
 

@@ -1,4 +1,4 @@
-"""Cuts a cluster, which may be wrong, into runs of mentions that surely share one wording."""
+"""Finds the wording that can stand for a cluster, which may be wrong."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -53,18 +53,20 @@ class Referent(NamedTuple):
     uses: list[Use]
 
 
-def referents(context: Context, entity: Entity, min_score: float) -> Iterator[Referent]:
+def referent_of(context: Context, entity: Entity, min_score: float) -> Referent | None:
+    """`None` if no mention can stand for the cluster."""
     uses = _uses(context, entity, min_score)
-    main = _main_names(context, [use.name for use in uses if use.name], entity.type)
-    named: list[Use] = []
-    for run in _runs(uses, set(main)):
-        if any(use.name for use in run):
-            named += run
-        elif wording := _description(context, run):
-            yield _referent(context, wording, run, entity.type)
-    if named:
+    # A score is that of a mention's link to the first name, so that name needs none.
+    named = [use for use in uses if use.name]
+    names = [use.name for use in named if use.name and (use.is_likely or use is named[0])]
+    if not names:
+        wording = _description(context, uses)
+    elif main := _main_names(context, names, entity.type):
         wording = best_wording(context.document, context.words, main, entity.type)
-        yield _referent(context, wording, named, entity.type)
+        uses = list(_not_astray(uses, set(main)))
+    else:
+        return None
+    return wording and _referent(context, wording, uses, entity.type)
 
 
 def _uses(context: Context, entity: Entity, min_score: float) -> list[Use]:
@@ -109,27 +111,23 @@ def _main_names(context: Context, names: list[Span], entity_type: str | None) ->
     return [names[i] for i in largest] if len(largest) >= _MOST_NAMES * len(names) else []
 
 
-def _runs(uses: list[Use], main: set[Span]) -> Iterator[list[Use]]:
-    """An unlikely link starts a new run. What follows another thing's name is in none."""
-    run: list[Use] = []
+def _not_astray(uses: list[Use], main: set[Span]) -> Iterator[Use]:
+    """What follows another thing's name may be that thing."""
     is_astray = False
     for use in uses:
-        if use.name:
-            is_astray = use.name not in main
-        if run and (is_astray or not use.is_likely):
-            yield run
-            run = []
+        is_astray = use.name not in main if use.name else is_astray
         if not is_astray:
-            run.append(use)
-    if run:
-        yield run
+            yield use
 
 
-def _description(context: Context, run: list[Use]) -> Wording | None:
-    """The run's first noun phrase, less its clauses, if that can stand for it."""
+def _description(context: Context, uses: list[Use]) -> Wording | None:
+    """The first noun phrase, less its clauses, if that can stand for the others."""
     document, words = context.document, context.words
-    is_plural = any(use.phrase.kind == Kind.THEY for use in run)
-    wordings = (wording_of(document, words, use.span) for use in run)
+    is_plural = any(use.phrase.kind == Kind.THEY for use in uses)
+    nouns = [use for use in uses if not use.phrase.is_pronoun]
+    wordings = (
+        wording_of(document, words, use.span) for use in nouns if use.is_likely or use is nouns[0]
+    )
     first = next((w for w in wordings if is_noun_phrase(words, w, is_plural)), None)
     if first is None:
         return None
@@ -142,7 +140,7 @@ def _description(context: Context, run: list[Use]) -> Wording | None:
     kept = [word.lower() for word in words[start:end]]
     is_cut_short = end < first.words.end and context.word(end) in ("of", ",")
     # The comma of "a small, old island" starts no apposition.
-    is_cut_short |= context.word(end) == "," and _is_inside(end + 1, run, context)
+    is_cut_short |= context.word(end) == "," and _is_inside(end + 1, uses, context)
     is_balanced = (
         "[" not in kept and kept.count('"') % 2 == 0 and kept.count("(") == kept.count(")")
     )
@@ -165,11 +163,11 @@ def _description(context: Context, run: list[Use]) -> Wording | None:
     return None if phrase.is_pronoun else Wording(span, WordRange(start, end), phrase)
 
 
-def _is_inside(index: int, run: list[Use], context: Context) -> bool:
-    """Whether a noun phrase of `run` goes on at `index` with an adjective or a noun."""
+def _is_inside(index: int, uses: list[Use], context: Context) -> bool:
+    """Whether a noun phrase of `uses` goes on at `index` with an adjective or a noun."""
     word = context.word(index)
     goes_on = word not in SENTENCE_OPENERS and context.words[index : index + 1] == [word]
-    return goes_on and any(use.words.start < index < use.words.end for use in run)
+    return goes_on and any(use.words.start < index < use.words.end for use in uses)
 
 
 def _starts_a_clause(context: Context, index: int) -> bool:
@@ -189,7 +187,7 @@ def _referent(context: Context, wording: Wording, uses: list[Use], kind: str | N
         name.words[0] in DAYS_AND_MONTHS and name.words[-1].isdigit()
     )
     is_an_adjective = usual_place(name.letters) in places_of(name.letters)
-    used = Counter(use.phrase.kind for use in uses)
+    used = Counter(use.phrase.kind for use in uses if use.is_likely)
     stands_alone = not (is_a_date or is_a_number or is_an_adjective)
     pronouns = agreeing_kinds(wording, name, used) if stands_alone else frozenset()
     return Referent(wording, name, pronouns, uses)

@@ -12,7 +12,7 @@ from erica_plugins.text.naming import Wording
 from erica_plugins.text.phrases import DETERMINERS, POSSESSIVE_MARKS, PREPOSITIONS, Kind, word_set
 from erica_plugins.text.rewriting.context import Context
 from erica_plugins.text.rewriting.pronouns import can_be_replaced, is_possessive
-from erica_plugins.text.rewriting.referents import Referent, Use, referents
+from erica_plugins.text.rewriting.referents import Referent, Use, referent_of
 from erica_plugins.text.spelling import spelling
 
 _INTRODUCES = word_set(
@@ -35,7 +35,7 @@ class Target(NamedTuple):
 
 def find_targets(context: Context, pronouns_only: bool, min_score: float) -> Iterator[Target]:
     for entity in context.document.entities or ():
-        for referent in referents(context, entity, min_score) if len(entity.mentions) > 1 else ():
+        if len(entity.mentions) > 1 and (referent := referent_of(context, entity, min_score)):
             yield from _targets(context, referent, pronouns_only)
 
 
