@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from erica_plugins.graph.kinds import Kind
 from erica_plugins.graph.spellings import Spelling, Stem, detail, stem_of
-from erica_plugins.text.names import compatible, is_form_of
+from erica_plugins.text.names import Name, compatible, is_form_of
 from erica_plugins.text.names.places import places_of, usual_place
 from erica_plugins.text.names.vocabulary import LITTLE_WORDS
 
 # Initials of two letters fit too many names, unless a document spells them out.
 _SHORTEST_ACRONYM = 3
+_LONGEST_INITIALS = 4
 _LONGEST_NAME = 12
 
 
@@ -52,14 +53,15 @@ class Families:
             return
         name, stated = self._names[stem], self._stated.get(stem, [])
         if stem.kind == Kind.PLACE and (usual := usual_place(stem.letters)):
-            self._sets.add(place := Stem(stem.kind, usual))
-            if name.is_acronym or places_of(stem.letters) or not self._are_related(stem, place):
+            # "New York" is the start of the city's name, and all of the state's.
+            if not (places_of(stem.letters) or usual.startswith(stem.letters)):
+                self._sets.add(place := Stem(stem.kind, usual))
                 self._sets.merge(stem, place)
             return
         rivals = stated if stated and name.is_acronym else [*stated, *self._fuller(stem)]
         if len({self._sets[rival] for rival in rivals}) != 1:
             return
-        if any(self._are_related(stem, rival) for rival in rivals) and not places_of(stem.letters):
+        if any(self._are_related(stem, rival) for rival in rivals):
             return
         if stated or any(self._is_short_for(stem, rival) for rival in rivals):
             self._sets.merge(stem, rivals[0])
@@ -72,16 +74,15 @@ class Families:
         yield from self._longer.get(stem, ())
         if stem.kind == Kind.UNKNOWN:
             yield from self._longer.get(Stem(Kind.ORGANISATION, stem.letters), ())
-        if stem.kind == Kind.PLACE:
-            places = (Stem(stem.kind, letters) for letters in sorted(places_of(stem.letters)))
-            yield from (place for place in places if place in self._names)
 
     def _is_short_for(self, stem: Stem, longer: Stem) -> bool:
         short, full = self._names[stem], self._names[longer]
         if full.may_be_a_person or not is_form_of(short, full):
             return False
         if short.words != full.words[: len(short.words)]:
-            return stem.kind == Kind.PLACE or len(short.letters) >= _SHORTEST_ACRONYM
+            return len(short.letters) >= _SHORTEST_ACRONYM
+        if _is_initials(short):
+            return False
         # There is more than one "Ministry of Trade", and "Bank" is not "Bank of Orvale".
         return full.words[len(short.words)] not in LITTLE_WORDS
 
@@ -118,7 +119,9 @@ class Families:
             first, second = self._names[other], self._names[stem]
             # One document's slip must not join two names that many documents keep apart.
             is_alias = set(first.words).isdisjoint(second.words) and 2 * count >= sizes[other]
-            if is_alias or compatible(first, second):
+            is_adjective = second.letters in places_of(first.letters)
+            is_parent = _is_initials(first) and first.letters in second.words
+            if (is_alias or compatible(first, second)) and not (is_adjective or is_parent):
                 index[other].append(stem)
         return index
 
@@ -128,3 +131,8 @@ class Families:
             return False, False, 0, stem
         is_short = name.is_acronym if stem.kind == Kind.PLACE else len(name.words) == 1
         return True, is_short, len(stem.letters), stem
+
+
+def _is_initials(name: Name) -> bool:
+    """These are a whole name already, so a longer one that starts with them is a branch."""
+    return name.is_acronym and len(name.letters) <= _LONGEST_INITIALS

@@ -15,18 +15,24 @@ from erica_plugins.graph.kinds import UNTELLING, Kind
 from erica_plugins.graph.locations import COUNTRY, WITHIN, Location, Places
 from erica_plugins.graph.namesakes import Member, Namesakes
 from erica_plugins.graph.relations import SYMMETRIC
-from erica_plugins.graph.spellings import Spelling, apply_aliases, settle_kinds
+from erica_plugins.graph.spellings import Spelling, apply_aliases, settle_countries, settle_kinds
 from erica_plugins.text.names import best_name, is_proper_name
 
 SURE = 0.75
 """A triple that scores less is too often wrong to join or part entities."""
 
-_CITIZENSHIP = "P27"
+_LIKELY = 0.3
+_CITIZENSHIP, _ORIGIN = "P27", "P495"
 
-_SPELLINGS = """
+_SPELLINGS = f"""
 CREATE TEMP TABLE spelt AS
-SELECT document, number, own_id, dense_rank() OVER (ORDER BY names, type, kb_id) - 1 AS spelling
-FROM document_entities;
+WITH countries AS (
+    SELECT DISTINCT document, tail AS number, true AS is_country
+    FROM triples WHERE relation IN {(COUNTRY, _CITIZENSHIP, _ORIGIN)} AND score >= {_LIKELY}
+)
+SELECT * REPLACE (is_country IS NOT NULL AS is_country),
+    dense_rank() OVER (ORDER BY names, type, kb_id, is_country) - 1 AS spelling
+FROM document_entities LEFT JOIN countries USING (document, number);
 
 CREATE TEMP TABLE families (spelling BIGINT, family VARCHAR, is_telling BOOLEAN, surname VARCHAR);
 """
@@ -84,9 +90,11 @@ def write_entities(connection: Connection, aliases: Sequence[Aliases]) -> None:
     """Fills `members` and `entities`."""
     connection.execute(_SPELLINGS)
     connection.execute(_SURE_LINKS)
-    query = "SELECT names, type, kb_id, count(*) FROM document_entities GROUP BY ALL ORDER BY ALL"
+    query = """SELECT names, type, kb_id, is_country, count(*) FROM spelt
+        GROUP BY spelling, names, type, kb_id, is_country ORDER BY spelling"""
     spellings = [Spelling(*row) for row in rows_of(connection, query)]
     settle_kinds(spellings)
+    settle_countries(spellings)
     rows = apply_aliases(spellings, aliases)
     dates = _join_by_name(connection, spellings)
     _part_namesakes(connection, spellings, dates)

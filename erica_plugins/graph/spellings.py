@@ -10,7 +10,8 @@ from erica_plugins.graph.database import digest
 from erica_plugins.graph.dates import iso_date
 from erica_plugins.graph.kinds import Kind, kind_of
 from erica_plugins.text.names import Name, conflict, is_form_of, is_proper_name, parse_name
-from erica_plugins.text.names.vocabulary import KIND_WORDS, NICKNAMES
+from erica_plugins.text.names.places import places_of, usual_place
+from erica_plugins.text.names.vocabulary import KIND_WORDS, ORGANISATION_WORDS
 from erica_plugins.text.phrases import DETERMINERS, PRONOUNS
 
 _NAMED_KINDS = (Kind.PERSON, Kind.ORGANISATION, Kind.PLACE)
@@ -33,12 +34,16 @@ class Spelling:
     """The entity's own name comes first."""
     type: str | None
     kb_id: str | None
+    is_country: bool
+    """Whether a triple has it as someone's or something's country."""
     count: int
     kind: str = field(init=False)
     fullest: Name = field(init=False)
     anchor: str | None = field(init=False)
     """The id that the user or the knowledge base gives it."""
     value: str | None = field(init=False, default=None)
+    country: str | None = field(init=False, default=None)
+    """The letters of the country that it is the adjective of."""
 
     def __post_init__(self) -> None:
         self.anchor = self.kb_id
@@ -63,18 +68,18 @@ class Spelling:
             return Stem(self.kind, self.value) if self.value else None
         if self.kind == Kind.NUMBER:
             return Stem(self.kind, self.names[0].casefold())
-        return stem_of(self.fullest, self.kind)
+        return Stem(self.kind, self.country) if self.country else stem_of(self.fullest, self.kind)
 
 
-def detail(name: Name) -> tuple[int, bool, int]:
-    return len(name.words), bool(name.generation or name.legal_form), len(name.letters)
+def detail(name: Name) -> tuple[int, bool, int, bool]:
+    has_suffix = bool(name.generation or name.legal_form)
+    return len(name.words), has_suffix, len(name.letters), not name.is_acronym
 
 
 def stem_of(name: Name, kind: str) -> Stem | None:
     words = name.words
     if kind == Kind.PERSON:
-        given = NICKNAMES.get(words[0], words[0])
-        return Stem(kind, f"{given} {words[-1]}") if len(words) > 1 else None
+        return Stem(kind, f"{words[0]} {words[-1]}") if len(words) > 1 else None
     is_word = len(words) == 1 and not name.is_acronym
     is_description = is_word and (words[0] in KIND_WORDS or words[0] in PRONOUNS)
     is_description |= words[0] in DETERMINERS and not is_proper_name(name.spelling)
@@ -93,18 +98,33 @@ def settle_kinds(spellings: Sequence[Spelling]) -> None:
             votes[spelling.fullest.letters][spelling.kind] += spelling.count
     for spelling in spellings:
         own = votes.get(spelling.fullest.letters)
-        if own and _yields(spelling, usual := max(sorted(own), key=own.__getitem__), own):
-            spelling.set_kind(usual)
+        if own and (kind := _likely_kind(spelling, own)) != spelling.kind:
+            spelling.set_kind(kind)
 
 
-def _yields(spelling: Spelling, usual: str, votes: Counter[str]) -> bool:
+def _likely_kind(spelling: Spelling, votes: Counter[str]) -> str:
+    name, usual = spelling.fullest, max(sorted(votes), key=votes.__getitem__)
     if spelling.kind == Kind.UNKNOWN:
-        return len(votes) == 1
+        return usual if len(votes) == 1 else spelling.kind
     # One word is often the name of a town, a firm and a family. Firms also take people's names.
-    is_a_person = spelling.fullest.gender is not None or usual == Kind.PERSON
-    if len(spelling.fullest.words) == 1 or is_a_person or spelling.kind not in votes:
-        return False
-    return votes[usual] >= _OUTVOTED * votes[spelling.kind]
+    if len(name.words) == 1 or name.gender or spelling.kind not in (*_NAMED_KINDS, _OTHER):
+        return spelling.kind
+    # A museum or a university is a place in one sentence and an organisation in the next.
+    if Kind.ORGANISATION in votes and not ORGANISATION_WORDS.isdisjoint(name.words):
+        return Kind.ORGANISATION
+    is_outvoted = usual != Kind.PERSON and votes[usual] >= _OUTVOTED * votes[spelling.kind]
+    return usual if is_outvoted else spelling.kind
+
+
+def settle_countries(spellings: Sequence[Spelling]) -> None:
+    """A citizenship that is "Greek" is Greece. Elsewhere the word may be a language or a people."""
+    places = [spelling for spelling in spellings if spelling.kind == Kind.PLACE]
+    known = {spelling.fullest.letters for spelling in places}
+    for spelling in places:
+        letters = spelling.fullest.letters
+        nouns = [noun for noun in places_of(letters) if noun in known or usual_place(noun)]
+        if spelling.is_country and len(nouns) == 1:
+            spelling.country = nouns[0]
 
 
 def apply_aliases(spellings: Iterable[Spelling], aliases: Sequence[Aliases]) -> dict[str, Aliases]:

@@ -18,6 +18,9 @@ from tests.graph.documents import document, graph_of, groups, news, triples
         ("ab", ["ORG Dalmark Freight", "ORG Dalmark Freight Norway"]),
         ("aba", ["ORG Kelvar Ltd", "ORG Kelvar GmbH", "ORG Kelvar Limited"]),
         ("ab", ["LOC Halvik", "LOC Halvik Bay"]),
+        ("ab", ["ORG KBC", "ORG KBC Radio"]),
+        ("aa", ["ORG Brenmoor University", "LOC Brenmoor University"]),
+        ("aaaab", [*["ORG Orvale Mills"] * 3, "LOC Orvale Mills", "drug Orvale Mills"]),
         ("aa", ["ORG Brenmoor Institute of Technology", "ORG BIT"]),
         ("aaa", ["LOC the U.K.", "LOC UK", "LOC United Kingdom"]),
         ("aa", ["ORG Orvale Business Machines/Big Green", "ORG Big Green"]),
@@ -56,6 +59,15 @@ def test_namesakes_are_parted_by_facts_that_cannot_both_hold(expected, name, fac
 def test_a_place_and_the_place_around_it_do_not_conflict():
     born = "PER Jon Berg > P19 > LOC "
     assert groups(born + "Oslo", born + "Norway", "LOC Oslo > P17 > LOC Norway") == "aab"
+
+
+def test_an_adjective_is_its_country_only_where_a_triple_makes_it_one():
+    graph = graph_of(
+        "PER Ilsa Voss > P27 > LOC Brazilian",
+        "PER Jon Berg > P27 > LOC Brazil",
+        "PER Tor Aske > P1412 > LOC Brazilian",
+    )
+    assert [tail for *_, tail in triples(graph)] == ["Brazil", "Brazil", "Brazilian"]
 
 
 def test_an_unsure_fact_parts_nothing():
