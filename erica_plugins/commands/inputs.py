@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from erica_plugins.errors import InputError
+from erica_plugins.export.choice import is_our_output
 from erica_plugins.formats.folders import files_in
 from erica_plugins.formats.inputs import is_corpus_folder
 from erica_plugins.formats.spreadsheet import Columns
@@ -26,7 +27,7 @@ def files_of(args: argparse.Namespace) -> list[str]:
     output = args.output_file and Path(args.output_file).resolve()
     files = []
     for path in args.input_file:
-        found = [path] if is_corpus_folder(path) else files_in([path])
+        found = _files(path)
         if Path(path).is_dir() and output in (Path(file).resolve() for file in found):
             raise InputError(
                 f"{args.output_file}: is also an input, and would be overwritten; "
@@ -34,3 +35,11 @@ def files_of(args: argparse.Namespace) -> list[str]:
             )
         files += found
     return files
+
+
+def _files(path: str) -> list[str]:
+    """Our earlier outputs are left out, unless a folder holds nothing else."""
+    if not Path(path).is_dir() or is_corpus_folder(path):
+        return [path]
+    files = files_in([path])
+    return [file for file in files if not is_our_output(Path(file))] or files

@@ -51,13 +51,8 @@ class _Table(NamedTuple):
     def merit(self) -> tuple[float, ...]:
         width = len(self.header.cells)
         fitting = (sum(len(row.cells) == width for row in self.rows) + 1) / (len(self.rows) + 1)
-        return (
-            self.is_named,
-            not self.header.has_prose(),
-            width > 1 and fitting > 0.5,
-            fitting,
-            width,
-        )
+        is_header = not self.header.has_prose()
+        return is_header and width > 1 and fitting > 0.5, self.is_named, is_header, fitting, width
 
 
 def read_table(
@@ -72,7 +67,6 @@ def read_table(
         width, fields = len(table.header.cells), _fields(table, columns)
         rows = _rows(chain(sample, lines), table.separator)
         # Rows count from the header, so that a title or an empty row changes no document's name.
-        number = 0
         for number, (line, cells) in enumerate((r for r in rows if r.line > table.header.line), 1):
             place = f"{path}: line {line}"
             if any(cells[width:]) or len(cells) <= fields["text"]:
@@ -81,8 +75,6 @@ def read_table(
             else:
                 given = {field: cells[i] for field, i in fields.items() if any(cells[i : i + 1])}
                 yield place, {"id": f"{name}: row {number}", "text": ""} | given
-        if not number:
-            raise InputError("has no rows below its header")
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
@@ -124,6 +116,10 @@ def _best_reading(sample: Sequence[str], columns: Columns) -> _Table:
         raise InputError("is empty")
     if not table.is_named and table.header.has_prose():
         raise InputError(f"line {table.header.line}: expected a header that names the columns")
+    if not table.rows:
+        # A broken first row raises its own error.
+        list(_rows(sample, table.separator))
+        raise InputError("has no rows below its header")
     return table
 
 
@@ -142,7 +138,8 @@ def _reading(sample: Sequence[str], separator: str, columns: Columns) -> _Table 
     names = set(_keys([columns.text]) if columns.text else _TEXT_NAMES)
     candidates = rows[:_MOST_TITLE_ROWS] if columns.text else top
     named = [row for row in candidates if names & set(_keys(row.cells))]
-    header = first([row for row in named if row in wide] or named or wide)
+    named = [row for row in named if row in wide] or [row for row in named if row.filled() > 1]
+    header = first(named or wide)
     if usual == 1 and not named and len(top) > 1 and top[-1].line > top[-2].line + 1:
         header = top[-1]  # In a single column, only an empty row sets a title apart.
     return _Table(separator, header, [row for row in rows if row.line > header.line], bool(named))

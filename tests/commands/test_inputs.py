@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from erica_plugins.commands import openie
+from erica_plugins.export.html import HtmlView
 from tests.formats.prose.helpers import FIXTURES
 
 RELEASED = FIXTURES.parent / "released"
@@ -36,6 +37,7 @@ def folder(tmp_path, monkeypatch):
 def test_a_folder_of_mixed_files(command, allennlp, folder, caplog):
     columns = "--text-column", "story", "--id-column", "key"
     (folder / "e.md").write_text("*Mara* stayed.")
+    HtmlView().write([], "in/earlier.html")
     allennlp(*COMMANDS[command], "in", "e.md", "--output-file", "out.jsonl", *columns)
     results = list(map(json.loads, (folder / "out.jsonl").read_text().splitlines()))
     assert [result["id"] for result in results] == ["in/a.pdf", "k", "in/c.txt", "record", "e.md"]

@@ -52,7 +52,7 @@ def test_ids_and_titles(read):
 @pytest.mark.parametrize("separator", ",;")
 @pytest.mark.parametrize("header", [[["text"]], [["Our news"], [], ["story"]]])
 def test_one_column(separator, header, read):
-    texts = ["Ilsa, a pilot, left.", "Tobin, too, has left."]
+    texts = ["Ilsa, a pilot, left the firm.", "Tobin, too, has left it."]
     content = table([*header, *zip(texts)], delimiter=separator)
     assert [record["text"] for record in read(content)] == texts
 

@@ -31,6 +31,7 @@ _AROUND = etree.XPath(
     + ")][not(.//main)]"
 )
 _NUMBER = re.compile("\ue000(\\d+)\ue001")
+_SHORT_PAGE = 1000
 _REPLACEMENT = "\ufffd"
 
 
@@ -75,7 +76,9 @@ def _chosen(tree: Any, blocks: Sequence[Block]) -> set[Block]:
         _, element, side = block.longest
         text = _NUMBER.sub("", getattr(element, side))
         setattr(element, side, f"\ue000{number}\ue001{text}")
-    options = Extractor(output_format="python", comments=False)
+    # On a short page its wider searches find only banners.
+    is_short = sum(len(block.text) for block in blocks) < _SHORT_PAGE
+    options = Extractor(output_format="python", comments=False, precision=is_short, fast=is_short)
     options.min_extracted_size = 1  # Below it, the whole page is taken for the article.
     options.min_output_size = options.min_output_comm_size = 0
     found: Any = bare_extraction(copy(tree), options=options)

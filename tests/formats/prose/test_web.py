@@ -62,7 +62,7 @@ def test_a_page_with_no_suffix(tmp_path):
 @pytest.mark.parametrize(
     ("page", "message"),
     [
-        ("<p>Zoë left.</p>".encode("cp1252"), "not UTF-8 text"),
+        ("<meta charset=utf-8><p>Zoë left.</p>".encode("cp1252"), "not UTF-8 text"),
         ("<nav>Home</nav><div id=app></div><script>draw()</script>", "has no text"),
         ("<div>" * 5000 + "Ilsa left.", "over 250 deep"),
     ],

@@ -13,6 +13,7 @@ from erica_plugins.formats.prose.pdf.setting import Setting, ends_sentence, goes
 # Word's and LibreOffice's bullets are private characters of a symbol font.
 BULLET = re.compile(r"[•◦▪■●○‣\uf000-\uf8ff]\s*")
 _ITEM_NUMBER = re.compile(r"(\(?(\d{1,2}|[a-z])[.)]|[-–*])\s")
+_CONTENTS_ENTRY = re.compile(r"(\. ?){5}\s*\w+$")
 _MOST_INTERRUPTIONS = 12
 
 
@@ -57,7 +58,7 @@ def _blocks(run: list[Line], setting: Setting) -> Iterator[_Block]:
         right = max(right, min(line.left for line in run) + setting.width)
 
     def parts(first: Line, second: Line) -> bool:
-        if _starts_item(first, second):
+        if _starts_item(first, second) or _CONTENTS_ENTRY.search(first.text):
             return True
         is_indented = second.left - first.left > 0.8 * second.size
         is_hanging = BULLET.match(first.text) or _ITEM_NUMBER.match(first.text)
