@@ -15,6 +15,7 @@ MIN_SCORE = 0.7
 """A link with a lower score replaces nothing. docs/rewriting.md says how it was chosen."""
 # "her tutor" may hold a mention, whose wording may hold another.
 _DEEPEST = 3
+_THIRD_PERSONS = (Kind.HE, Kind.SHE, Kind.IT, Kind.THEY)
 _NUMBERS = word_set("two three four five six seven eight nine ten eleven twelve")
 
 
@@ -90,26 +91,17 @@ class _Rewriter:
 
     def _spelt(self, wording: Wording, within: tuple[Target, ...]) -> str | None:
         """`None` if a pronoun is left in it, which would find another owner in another place."""
-        is_name = wording.phrase.kind == Kind.NAME
-        edits = [] if is_name else list(self.edits(wording.span, within))
-        replaced = {span.start for span, _ in edits}
-        for index in range(*wording.words):
-            kind = PRONOUNS.get(self._context.word(index))
-            is_left = self._document.words[index].start not in replaced and not is_name
-            if is_left and kind in (Kind.HE, Kind.SHE, Kind.IT, Kind.THEY):
-                return None
+        document = self._document
+        if wording.phrase.kind == Kind.NAME:
+            return spelling(document, wording.span)
         parts, position = [], wording.span.start
-        for (start, end), new in [*edits, (Span(wording.span.end, wording.span.end), "")]:
-            parts += [
-                spelling(self._document, Span(position, start)) if position < start else "",
-                new,
-            ]
-            position = end
-        return (
-            " ".join(filter(None, parts)).replace(" '", "'").replace(" ’", "’")
-            if edits
-            else parts[0]
-        )
+        for span, new in self.edits(wording.span, within):
+            parts += [spelling(document, Span(position, span.start)), new]
+            position = span.end
+        parts.append(spelling(document, Span(position, wording.span.end)))
+        text = " ".join(filter(None, parts))
+        has_a_pronoun = any(PRONOUNS.get(word) in _THIRD_PERSONS for word in text.lower().split())
+        return None if has_a_pronoun else text
 
     def _definite(self, text: str, wording: Wording) -> str:
         """As it stands inside a sentence. "A man came. He sat." is about one man."""
