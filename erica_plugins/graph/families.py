@@ -30,7 +30,7 @@ class Families:
             if stem := spelling.stem():
                 self._spellings[stem].append(spelling)
         self._names = {
-            stem: max((spelling.fullest for spelling in own), key=detail)
+            stem: max(own, key=lambda s: (not s.country, detail(s.fullest))).fullest
             for stem, own in self._spellings.items()
             if stem.kind not in (Kind.DATE, Kind.NUMBER)
         }
@@ -111,7 +111,7 @@ class Families:
         for stem in self._names:
             for spelling in self._spellings[stem]:
                 for other in {stem_of(name, stem.kind) for name in spelling.parsed()} - {stem}:
-                    if other in self._names:
+                    if other in self._names and not spelling.country:
                         counts[other, stem] += spelling.count
         sizes = {stem: sum(s.count for s in own) for stem, own in self._spellings.items()}
         index = defaultdict(list)
