@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +13,7 @@ from lxml import etree, html
 from erica_plugins.errors import InputError
 
 MAX_DEPTH = 250
+MAX_ELEMENTS = 200_000
 
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = HEADINGS | {
@@ -42,7 +44,7 @@ class Block:
     longest: tuple[int, Any, str] = (0, None, "")
     """The length of its longest piece, the element that has it, and `text` or `tail`."""
 
-    @property
+    @cached_property
     def text(self) -> str:
         text = _LINE_BREAK.sub("\n", re.sub(" +", " ", "".join(self.pieces)))
         return _EMPTY_LINES.sub("\n\n", text).strip()
@@ -56,6 +58,8 @@ def parse_html(source: str) -> Any:
     tree = etree.fromstring(_NOT_IN_XML.sub(" ", source).encode(errors="replace") or b" ", parser)
     if tree is None:
         return html.Element("html")
+    if (count := int(tree.xpath("count(//*)"))) > MAX_ELEMENTS:
+        raise InputError(f"has {count:,} elements, and the limit is {MAX_ELEMENTS:,}")
     depth = 0
     for event, _ in etree.iterwalk(tree, ("start", "end")):
         if (depth := depth + (1 if event == "start" else -1)) > MAX_DEPTH:

@@ -65,8 +65,9 @@ def test_a_page_with_no_suffix(tmp_path):
         ("<meta charset=utf-8><p>Zoë left.</p>".encode("cp1252"), "not UTF-8 text"),
         ("<nav>Home</nav><div id=app></div><script>draw()</script>", "has no text"),
         ("<div>" * 5000 + "Ilsa left.", "over 250 deep"),
+        ("<p>a" * 200_000, "elements, and the limit is 200,000"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_a_page_that_cannot_be_read(page, message, tmp_path):
     assert message in source_of(tmp_path / "a.html", page).problem

@@ -34,7 +34,8 @@ def test_all_that_word_shows_in_its_order(tmp_path):
     )
     control = f"<w:sdt {nsdecls('w')}><w:sdtContent><w:p>{paragraph}</w:p></w:sdtContent></w:sdt>"
     document.element.body.insert(1, parse_xml(control))
-    notes = f"<w:footnotes {nsdecls('w')}><w:footnote><w:p>{run('Noted.')}</w:p></w:footnote></w:footnotes>"
+    note = f"<w:footnote><w:p>{run('Noted.')}</w:p></w:footnote>"
+    notes = f"<w:footnotes {nsdecls('w')}>{note}</w:footnotes>"
     part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, notes.encode())
     document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
     found = paragraphs_of(tmp_path / "a.docx", saved(document))
