@@ -1,8 +1,9 @@
 """Tells a hyphen that only breaks a word over two lines from one that the word has."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 _HYPHENS = "-\u2010\xad"
 _WORD = re.compile(r"\w+")
@@ -48,7 +49,7 @@ class LineJoiner:
 
 
 @cache
-def _dictionary() -> Container[str]:
+def _dictionary() -> Any:
     from spellchecker import SpellChecker
 
     return SpellChecker(language="en")
