@@ -141,7 +141,7 @@ def outcomes(known: list[Known]) -> list[Outcome]:
     ]
 
 
-def scores(found: list[Outcome]) -> dict[str, float]:
+def scores(found: list[Outcome]) -> dict[str, float | None]:
     def pairs(keys: list[Hashable]) -> int:
         in_documents = Counter(zip(keys, (outcome.document for outcome in found), strict=True))
         every, inner = (sum(comb(n, 2) for n in c.values()) for c in (Counter(keys), in_documents))
@@ -152,8 +152,8 @@ def scores(found: list[Outcome]) -> dict[str, float]:
     return {
         "entities": len(found),
         "true_pairs": true,
-        "precision": round(right / max(1, joined), 3),
-        "recall": round(right / max(1, true), 3),
+        "precision": round(right / joined, 3) if joined else None,
+        "recall": round(right / true, 3) if true else None,
     }
 
 

@@ -78,7 +78,7 @@ def measure(count: int) -> dict[str, float]:
         made = time.process_time()
         graph = erica_plugins.merge(documents(count), Path(folder, "graph.duckdb"))
         merged = time.process_time()
-        erica_plugins.to_json(graph.query(f"{word(500)} {_TRADES[0]}"))
+        erica_plugins.to_json(graph.query(f"{word(48)} {_TRADES[0]}"))
         return {
             "merge_seconds": round(merged - made - (made - start), 2),
             "query_seconds": round(time.process_time() - merged, 2),

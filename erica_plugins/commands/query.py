@@ -8,7 +8,8 @@ from overrides import overrides
 
 from erica_plugins.api import open_graph
 from erica_plugins.errors import InputError
-from erica_plugins.export.choice import writer_for, writers
+from erica_plugins.export.choice import writer_for
+from erica_plugins.export.writer import Writer
 from erica_plugins.extraction.own_files import is_same_file
 
 
@@ -29,7 +30,7 @@ class Query(Subcommand):
             help="how many facts away to go; by default 1, or the fewest to --to",
         )
         add("--to", metavar="NAME", help="give the paths to this entity")
-        add("--format", choices=list(writers()), help="by default, by the suffix, or text")
+        add("--format", choices=Writer.list_available(), help="by default, by the suffix, or text")
         add("--output-file", help="by default, standard output; for neo4j, a folder")
         add_view_options(command)
         command.set_defaults(func=_query)

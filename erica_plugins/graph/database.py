@@ -51,7 +51,7 @@ CREATE TABLE facts (
 CREATE TABLE sources (fact VARCHAR, document VARCHAR, sentence INTEGER, score DOUBLE);
 """
 _MAGIC = slice(8, 12)
-_BATCH_BYTES = 4_000_000
+_BATCH_BYTES = 1_000_000
 _FETCHED_ROWS = 256
 
 

@@ -3,8 +3,9 @@
 Only the distinct names and the places are in memory. Entities pass through a family at a time.
 """
 
+import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -17,6 +18,8 @@ from erica_plugins.graph.namesakes import Member, Namesakes
 from erica_plugins.graph.relations import SYMMETRIC
 from erica_plugins.graph.spellings import Spelling, apply_aliases, settle_countries, settle_kinds
 from erica_plugins.text.names import best_name, is_proper_name
+
+logger = logging.getLogger(__name__)
 
 SURE = 0.75
 """A triple that scores less is too often wrong to join or part entities."""
@@ -58,13 +61,18 @@ JOIN members m ON m.document = l.document AND m.number = l.other
 JOIN families ON spelling = s
 """
 
+# Rows are sorted and then grouped here, since DuckDB sorts on disk but builds lists in memory.
 _FAMILY_MEMBERS = """
-SELECT entity, document, number, spelling, coalesce(own, [])
-FROM members JOIN spelt USING (document, number) LEFT JOIN (
-    SELECT document, number, list((relation, is_head, direction, other, is_telling)) AS own
-    FROM links GROUP BY ALL
-) USING (document, number)
+SELECT entity, spelling, document, number, relation, is_head, direction, other, is_telling
+FROM members JOIN spelt USING (document, number) LEFT JOIN links USING (document, number)
 ORDER BY entity, spelling, document, number
+"""
+
+_ENTITY_SPELLINGS = """
+SELECT entity, documents, spelling, count(*)
+FROM members JOIN spelt USING (document, number)
+JOIN (SELECT entity, count(DISTINCT document) AS documents FROM members GROUP BY ALL) USING (entity)
+GROUP BY ALL ORDER BY ALL
 """
 
 _SURNAMES = """
@@ -96,6 +104,8 @@ def write_entities(connection: Connection, aliases: Sequence[Aliases]) -> None:
     settle_kinds(spellings)
     settle_countries(spellings)
     rows = apply_aliases(spellings, aliases)
+    if aliases and not rows:
+        logger.warning("no entity has any of the aliases, such as %r", aliases[0].names[0])
     dates = _join_by_name(connection, spellings)
     _part_namesakes(connection, spellings, dates)
     connection.execute(_SURNAMES)
@@ -136,7 +146,10 @@ def _part_namesakes(
     namesakes = Namesakes(Places(locations), countries, dates)
     table = Spool("members")
     for family, rows in groupby(rows_of(connection, _FAMILY_MEMBERS), itemgetter(0)):
-        members = [_member(document, n, spellings[s], own) for _, document, n, s, own in rows]
+        members = [
+            _member(document, number, spellings[spelling], links)
+            for (spelling, document, number), links in groupby(rows, itemgetter(1, 2, 3))
+        ]
         for marks, group in namesakes.part(members):
             anchor = next((m.spelling.anchor for m in group if m.spelling.anchor), None)
             id_ = anchor or ("e" + digest(family, marks) if marks else family)
@@ -145,9 +158,9 @@ def _part_namesakes(
     table.insert(connection)
 
 
-def _member(document: str, number: int, spelling: Spelling, links: Sequence[tuple]) -> Member:
+def _member(document: str, number: int, spelling: Spelling, links: Iterable[tuple]) -> Member:
     tails, ties = defaultdict(list), set()
-    for relation, is_head, direction, other, is_telling in links:
+    for *_, relation, is_head, direction, other, is_telling in links:
         if is_head:
             tails[relation].append(other)
         if is_telling:
@@ -158,10 +171,8 @@ def _member(document: str, number: int, spelling: Spelling, links: Sequence[tupl
 def _entities(
     connection: Connection, spellings: Sequence[Spelling], aliases: Mapping[str, Aliases]
 ) -> Iterator[tuple]:
-    query = """SELECT entity, count(DISTINCT document), histogram(spelling)
-        FROM members JOIN spelt USING (document, number) GROUP BY entity ORDER BY entity"""
-    for id_, documents, counts in rows_of(connection, query):
-        own = [(spellings[number], count) for number, count in sorted(counts.items())]
+    for (id_, documents), rows in groupby(rows_of(connection, _ENTITY_SPELLINGS), itemgetter(0, 1)):
+        own = [(spellings[number], count) for *_, number, count in rows]
         used: Counter[str] = Counter()
         types: Counter[str | None] = Counter()
         for spelling, count in own:

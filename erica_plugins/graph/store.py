@@ -2,12 +2,14 @@
 
 import json
 import logging
+import shutil
+import weakref
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 from erica_plugins.document import Document, Entity
@@ -47,6 +49,10 @@ class _Header(NamedTuple):
     fingerprint: str | None
 
 
+class _Owner:
+    """A temporary graph's file goes when the last graph that holds this does."""
+
+
 def merge(
     documents: Iterable[Document],
     path: StrPath | None = None,
@@ -59,8 +65,9 @@ def merge(
 
 
 def temporary_graph() -> Graph:
-    folder = TemporaryDirectory(prefix="erica-graph-")
-    return Graph(Path(folder.name) / "graph.duckdb", owner=folder)
+    folder, owner = mkdtemp(prefix="erica-graph-"), _Owner()
+    weakref.finalize(owner, shutil.rmtree, folder, ignore_errors=True)
+    return Graph(Path(folder) / "graph.duckdb", owner=owner)
 
 
 def check_store(path: Path) -> None:
@@ -193,11 +200,16 @@ def _names(entity: Entity, document: Document) -> list[str]:
 
 def path_of(name: str) -> str | None:
     """A name that is a file, or a place in one, with the same spelling from any folder."""
-    for file, *place in ([name], name.partition(": ")):
+    file, place = _file_and_place(name)
+    return file and str(Path(file).resolve()) + place
+
+
+def _file_and_place(name: str) -> tuple[str | None, str]:
+    for file in (name, name.partition(": ")[0]):
         with suppress(OSError, ValueError):
             if Path(file).is_file():
-                return "".join([str(Path(file).resolve()), *place])
-    return None
+                return file, name.removeprefix(file)
+    return None, ""
 
 
 def _outdated(old: Sequence[_Header], new: Sequence[_Header], unchanged: set[str]) -> set[str]:
@@ -211,15 +223,22 @@ def _outdated(old: Sequence[_Header], new: Sequence[_Header], unchanged: set[str
     if shared := [name for name, headers in named.items() if len(headers) > 1]:
         logger.warning("several documents are named %r, and the graph keeps them all", shared[0])
     ids, paths = {header.id for header in new}, {header.path for header in new} - {None}
+    # A run reads a file whole, so a row that it did not meet is gone from the file.
+    read = {_file(header) for header in (*new, *skipped) if header.fingerprint} - {None}
 
     def is_outdated(header: _Header) -> bool:
         if header.id in ids or header.fingerprint in unchanged:
             return header.id in ids
         # Another folder's a.txt is another document, unless that folder has moved.
-        is_elsewhere = header.path is not None and path_of(header.path) is not None
-        return header.path in paths or (header.name in named and not is_elsewhere)
+        is_elsewhere = _file(header) is not None
+        is_same_file = header.path in paths or _file(header) in read
+        return is_same_file or (header.name in named and not is_elsewhere)
 
     return {header.id for header in old if is_outdated(header)}
+
+
+def _file(header: _Header) -> str | None:
+    return header.path and _file_and_place(header.path)[0]
 
 
 def _delete(connection: Connection, documents: Iterable[str]) -> None:

@@ -41,21 +41,20 @@ JOIN documents d ON d.id = s.document
 LEFT JOIN sentences n ON n.document = s.document AND n.number = s.sentence
 ORDER BY f.rank, h.name, h.id, f.name, t.name, f.id, s.score DESC, d.name, d.id, s.sentence"""
 
-_RESULTS = f"""{_SHOWN}, nodes AS (
-    SELECT document, list((number, id, name, value)) AS nodes
-    FROM members JOIN entities ON id = entity GROUP BY document
-), stated AS (
-    SELECT document, head, tail, relation, name, max(s.score) AS score,
-        list_sort(list_distinct(list(sentence))) AS evidence, id, implied
-    FROM shown JOIN sources s ON fact = id GROUP BY ALL
-), edges AS (
-    SELECT document, list((head, tail, relation, name, score, evidence, id, implied)) AS edges
-    FROM stated GROUP BY document
+# A document's row, then one for each of its entities, then one for each source in it.
+_RESULTS = f"""{_SHOWN}, stated AS (
+    SELECT document, (id, head, tail, relation, name, implied, s.score, sentence) AS source
+    FROM shown JOIN sources s ON fact = id
+), parts AS (
+    SELECT id AS document, 0 AS part, (text, annotations) AS content FROM documents
+    UNION ALL BY NAME
+    SELECT document, 1 AS part, (number, id, name, value) AS node
+    FROM members JOIN entities ON id = entity
+    UNION ALL BY NAME SELECT *, 2 AS part FROM stated
 )
-SELECT text, annotations, nodes.nodes, edges.edges
-FROM documents LEFT JOIN nodes ON nodes.document = id LEFT JOIN edges ON edges.document = id
-WHERE $1 IS NULL OR edges.edges IS NOT NULL
-ORDER BY position"""
+SELECT position, content, node, source FROM parts JOIN documents ON id = document
+WHERE $1 IS NULL OR document IN (SELECT document FROM stated)
+ORDER BY position, part, node[1], source[8]"""
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,8 @@ class Graph:
     def results(self) -> Iterator[Result]:
         """`documents` in our JSON, which also has each date's `value` and each triple's `fact`."""
         asked = {"asked": [node.id for node in self._asked()]} if self._asked() else {}
-        return (_result(*row) | asked for row in self._rows(_RESULTS))
+        documents = groupby(self._rows(_RESULTS), itemgetter(0))
+        return (_result(rows) | asked for _, rows in documents)
 
     def query(
         self,
@@ -159,17 +159,25 @@ def _node(id_: str, name: str, type_: str | None, names: list[str], *rest: Any) 
     return Node(id_, name, type_, tuple(names), *rest)
 
 
-def _result(text: str, annotations: str, nodes: list | None, edges: list | None) -> Result:
-    result = json.loads(annotations) | {"text": text, "relations": [], "merged": True}
+def _result(rows: Iterator[Any]) -> Result:
+    text, annotations = next(rows)[1]
+    result = json.loads(annotations) | {"text": text, "merged": True}
     numbers: dict[str, int] = {}
-    for number, id_, name, value in sorted(nodes or ()):
-        numbers.setdefault(id_, number)
-        result["entities"][number] |= {"name": name, "id": id_}
-        if value:
-            result["entities"][number]["value"] = value
-    for head, tail, relation, name, score, evidence, fact, implied in edges or ():
-        triple = {"head": numbers[head], "tail": numbers[tail], "relation": relation, "name": name}
-        triple |= {"score": score, "evidence": evidence, "fact": fact}
-        result["relations"].append(triple | ({"implied": True} if implied else {}))
-    result["relations"].sort(key=itemgetter("head", "tail", "relation"))
-    return result
+    triples: dict[str, Result] = {}
+    for *_, node, source in rows:
+        if node:
+            number, id_, name, value = node
+            numbers.setdefault(id_, number)
+            result["entities"][number] |= {"name": name, "id": id_}
+            result["entities"][number] |= {"value": value} if value else {}
+            continue
+        fact, head, tail, relation, name, implied, score, sentence = source
+        ends = {"head": numbers[head], "tail": numbers[tail], "relation": relation, "name": name}
+        rest = {"score": score, "evidence": [], "fact": fact} | (
+            {"implied": True} if implied else {}
+        )
+        triple = triples.setdefault(fact, ends | rest)
+        triple["score"] = max(triple["score"], score)
+        triple["evidence"] += [] if sentence is None else [sentence]
+    in_order = sorted(triples.values(), key=itemgetter("head", "tail", "relation"))
+    return result | {"relations": in_order}

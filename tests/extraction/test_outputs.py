@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from erica_plugins import open_graph
 from erica_plugins.extraction.job import Job
 from erica_plugins.extraction.progress import claimed
 from tests.extraction.test_command import TEXT, many
@@ -94,6 +95,19 @@ def test_a_stored_graph_reads_only_new_and_changed_files(extract, allennlp, fold
     table = allennlp("query", store, "--format", "csv")
     assert "Kelvar Group" in table and "Brenmoor" not in table
     assert table.encode("utf-8-sig") == once.read_bytes()
+
+
+def test_a_row_that_left_its_file_leaves_the_graph(extract, tmp_path):
+    for count in (3, 2):
+        records = [{"text": f"{TEXT} It rained {n} times."} for n in range(count)]
+        path = write_lines(tmp_path / "in.jsonl", records)
+        extract(path, "--output-file", tmp_path / "graph.duckdb")
+        assert len(list(open_graph(tmp_path / "graph.duckdb").documents())) == count
+
+
+def test_the_example_folder_is_read_whole(extract):
+    results = extract("examples/news", "--merge")
+    assert len(results) == 8 and results[0]["sentences"][-1]["page"] == 3
 
 
 def test_options_of_a_merged_graph_need_merge(extract, folder):

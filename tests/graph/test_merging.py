@@ -113,6 +113,11 @@ def test_aliases_join_and_part():
     assert triples(graph) == [("Kelvar", "P749", "Dalmark Freight")]
 
 
+def test_aliases_that_fit_nothing_are_reported(caplog):
+    assert groups("ORG Kelvar", "ORG Orvale", aliases={"Kelvar = Orvale": []}) == "ab"
+    assert "no entity has any of the aliases" in caplog.text
+
+
 def test_an_alias_with_a_type_leaves_other_types_alone(tmp_path):
     (path := tmp_path / "aliases.csv").write_text("name,type,alias\nKelvar,ORG,Halvik\n")
     assert groups("ORG Kelvar", "ORG Halvik", "LOC Halvik", aliases=path) == "aab"
