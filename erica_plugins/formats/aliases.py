@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from erica_plugins.errors import InputError
 from erica_plugins.files import StrPath, open_text
@@ -24,7 +25,7 @@ class Aliases(NamedTuple):
 def read_aliases(path: StrPath) -> list[Aliases]:
     """Rows that start with the same name add up. No name may stand for two entities."""
     with open_text(path) as file:
-        lines = file.readlines()
+        lines = [normalize("NFC", line) for line in file]
     if any("\0" in line for line in lines):
         raise InputError(f"{path}: not UTF-8 text (it holds NUL bytes); save it as CSV in UTF-8")
     if "".join(lines).lstrip().startswith(("{", "[")):
@@ -94,8 +95,8 @@ def _layout(lines: Sequence[str]) -> tuple[int, str, list[str]]:
                 _ALIAS.fullmatch(cell) or _TYPE.fullmatch(cell) for cell in header
             ):
                 return number, separator, header
-    unquoted = re.sub('"[^"]*"', "", "".join(lines))
-    return 0, next((s for s in _SEPARATORS if s in unquoted), ","), []
+    unquoted = [re.sub('"[^"]*"', "", line) for line in lines]
+    return 0, max(_SEPARATORS, key=lambda mark: sum(mark in line for line in unquoted)), []
 
 
 def _under(heading: re.Pattern[str], header: list[str], cells: list[str]) -> list[str]:
