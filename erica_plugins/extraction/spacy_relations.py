@@ -106,8 +106,9 @@ def _relation(doc: Doc, stored: dict[str, Any], shift: int) -> SpanRelation:
     def span(start: int, end: int, label: str = "", id: str = "") -> Span:
         return span_at(doc, start + shift, end + shift, label=label, span_id=id)
 
-    spans = {end: span(**stored[end]) for end in ("head", "tail")}
-    return _KeyedRelation(**stored | spans | {"evidence": [span(**s) for s in stored["evidence"]]})
+    spans: dict[str, Any] = {end: span(**stored[end]) for end in ("head", "tail")}
+    spans["evidence"] = [span(**sentence) for sentence in stored["evidence"]]
+    return _KeyedRelation(**stored | spans)
 
 
 def _relations_by_tokens(doc: Doc) -> list[SpanRelation]:
