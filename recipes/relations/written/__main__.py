@@ -66,7 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data"), help="the unpacked data sets")
     parser.add_argument("--output", type=Path, default=Path("data/reading"))
-    parser.add_argument("--train", type=int, default=24_000, help="how many training texts")
+    parser.add_argument("--train", type=int, default=32_000, help="how many training texts")
     parser.add_argument("--dev", type=int, default=600, help="how many dev texts")
     parser.add_argument("--seed", type=int, default=13)
     args = parser.parse_args()

@@ -320,7 +320,7 @@ class Writer:
                 return entity.pronoun("him")
             if self.draft.type_of(entity) == "ORG" or entity.kind == "C":
                 return self.draft.description(entity)
-        return self._noun_phrase(entity, 0.3)
+        return self._noun_phrase(entity, 0.45)
 
     def _styled(self, entity: Entity, how: str) -> str:
         if how == "the":
