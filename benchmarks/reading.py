@@ -2,7 +2,9 @@
 
 python benchmarks/reading.py [--only conll04] [--limit 100] [--errors 20] [--sweep]
 
-The texts with invented names are model-written: `python -m recipes.relations.written` makes them.
+The texts with invented names are model-written. `short` is in fixtures/, and was written without
+sight of the training patterns. `python -m recipes.relations.written` makes `written`, from harder
+wordings.
 """
 
 import argparse
@@ -21,14 +23,17 @@ from reading_scores import Case, Tally, score, share
 import erica_plugins
 from erica_plugins.document import Document
 
+ROOT = Path(__file__).resolve().parents[1]
 SOURCES = {
     "knowledgenet": (reading_cases.knowledgenet_cases, "knowledgenet/dev.jsonl"),
     "conll04": (reading_cases.conll04_cases, "conll04/dev.json"),
     "redocred": (reading_cases.redocred_cases, "redocred/dev.json"),
     "joined": (reading_cases.redocred_cases, "redocred/dev.json"),
+    "short": (reading_cases.short_cases, str(ROOT / "fixtures/reading/cases.tsv")),
     "written": (reading_cases.written_cases, "reading/written_dev.jsonl"),
 }
-SWEEP = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
+INVENTED = {"short": "invented names", "written": "harder wordings"}
+SWEEP = (0.2, 0.3, 0.35, 0.4, 0.5, 0.6)
 _SEED = 13
 _TEXT_SHOWN = 1500
 
@@ -51,9 +56,10 @@ def figures(tallies: Mapping[str, Tally]) -> dict[str, float]:
     if {"redocred", "joined"} <= tallies.keys():
         ratio = share(tallies["joined"].f1, tallies["redocred"].f1)
         found["25 documents to a file, as a share of that"] = ratio
-    if "written" in tallies:
-        found["invented names: stated facts found"] = tallies["written"].recall
-        found["invented names: unstated facts asserted"] = tallies["written"].unstated_asserted
+    for name, title in INVENTED.items():
+        if name in tallies:
+            found[f"{title}: stated facts found"] = tallies[name].recall
+            found[f"{title}: unstated facts asserted"] = tallies[name].unstated_asserted
     return found
 
 
@@ -76,16 +82,17 @@ def print_report(runs: Mapping[str, Run]) -> None:
                 _part(sum(t.near_eight_tenths), len(t.near_eight_tenths)),
             )
             for name, t in tallies.items()
-            if name != "written"
+            if name not in INVENTED
         ],
     )
-    written = list(zip(*runs.get("written", ((), ())), strict=True))
-    rows = []
-    for kind in sorted({case.kind for case, _ in written}):
-        pairs = [pair for pair in written if pair[0].kind == kind]
-        t = score([case for case, _ in pairs], [document for _, document in pairs])
-        rows.append((kind, _part(t.found, t.facts), _part(t.asserted, t.unstated)))
-    print_table(["Kind", "Stated found", "Unstated asserted"], rows)
+    for name in (name for name in INVENTED if name in runs):
+        texts = list(zip(*runs[name], strict=True))
+        rows = []
+        for kind in sorted({case.kind for case, _ in texts}):
+            pairs = [pair for pair in texts if pair[0].kind == kind]
+            t = score([case for case, _ in pairs], [document for _, document in pairs])
+            rows.append((kind, _part(t.found, t.facts), _part(t.asserted, t.unstated)))
+        print_table([f"Kind, in {name}", "Stated found", "Unstated asserted"], rows)
 
 
 def print_sweep(runs: Mapping[str, Run]) -> None:

@@ -1,5 +1,7 @@
 """The development sets of the reading benchmark, as raw texts with their facts."""
 
+import csv
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -70,6 +72,25 @@ def written_case(record: Json) -> Case:
         for key in ("stated", "unstated")
     )
     return Case(record["text"], stated, unstated=unstated, kind=record["kind"])
+
+
+def short_cases(path: Path) -> list[Case]:
+    """Rows of `kind`, `text`, `stated` and `unstated`. Facts read `head|P108 P463|tail;...`."""
+
+    def facts(cell: str, text: str) -> tuple[Fact, ...]:
+        def places(name: str) -> tuple[tuple[int, int], ...]:
+            return tuple(match.span() for match in re.finditer(re.escape(name), text))
+
+        parts = (fact.strip().split("|") for fact in cell.split(";") if fact.strip())
+        return tuple(Fact(places(h), places(t), tuple(labels.split())) for h, labels, t in parts)
+
+    lines = path.read_text(encoding="utf-8").splitlines()
+    rows = csv.reader(lines[1:], delimiter="\t", quoting=csv.QUOTE_NONE)
+    cells = ([cell.replace("\\n", "\n") for cell in row] for row in rows)
+    return [
+        Case(text, facts(stated, text), unstated=facts(unstated, text), kind=kind)
+        for kind, text, stated, unstated in cells
+    ]
 
 
 def joined(cases: Sequence[Case], joiner: str = "\n\n") -> list[Case]:

@@ -75,7 +75,7 @@ def from_json(record: object) -> Document:
         id=parsed.id,
         title=parsed.title,
         pages=_pages(parsed, document),
-        labelled=parsed.labelled and parsed.labelled.checked(len(entities or ())),
+        labelled=parsed.labelled.checked(len(entities or ())) if parsed.labelled else None,
     )
     if parsed.words is not None:
         _check_whole_words(document)

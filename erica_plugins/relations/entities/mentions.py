@@ -26,7 +26,8 @@ class MentionFinder(nn.Module, FromParams):
     """Classifies every span of up to `max_width` words as one of the types, or as no mention.
 
     With `word_shapes` it sees the capitals and digits of each word and its two neighbours, which
-    an uncased encoder hides.
+    an uncased encoder hides. A span is kept if its log-odds as a mention pass `threshold`. That
+    may be under 0, since a name with doubtful edges shares its chance among several spans.
     """
 
     # Adam moves a weight by about the learning rate, which is slow for a table that starts at 0.
@@ -39,9 +40,11 @@ class MentionFinder(nn.Module, FromParams):
         hidden_dim: int = 128,
         max_width: int = MAX_WIDTH,
         word_shapes: bool = False,
+        threshold: float = 0.0,
     ) -> None:
         super().__init__()
         self._types = list(types)
+        self.threshold = threshold
         # Class 0 is "no mention", as nearly every span is.
         self.scorer = SpanScorer(input_dim, hidden_dim, max_width, len(types) + 1)
         nn.init.constant_(self.scorer.output.bias[1:], -6.0)
@@ -56,10 +59,10 @@ class MentionFinder(nn.Module, FromParams):
         return (logits.logsumexp(1) - logits.masked_fill(~allowed, -torch.inf).logsumexp(1)).sum()
 
     def find(self, document: Document, vectors: DocumentVectors) -> list[TypedMention]:
-        """Spans that are likelier mentions than not, in text order. The likelier wins a word."""
+        """The mentions, in text order. The likelier wins a word."""
         spans, logits = self._score(document, vectors)
         odds = logits[:, 1:].logsumexp(1) - logits[:, 0]
-        likely = (odds > 0).nonzero()[:, 0]
+        likely = (odds > self.threshold).nonzero()[:, 0]
         likely = likely[odds[likely].argsort(descending=True, stable=True)]
         taken = bytearray(len(document.words))
         found = []
