@@ -12,10 +12,17 @@ from erica_plugins.modeling.antecedents import antecedent_loss
 def link_loss(
     links: Links, clusters: Tensor, coarse_weight: float, pronoun_weight: float = 1.0
 ) -> Tensor:
-    """`clusters` marks each of the window's mentions. An unknown one is neither right nor wrong."""
+    """`clusters` marks each of the window's mentions.
+
+    An unknown pronoun is neither right nor wrong. An unknown noun is wrong for a mention that has
+    a known partner: even if it is the same thing, choosing the partner does no harm.
+    """
     own = clusters[links.first :, None]
-    is_right = (own == clusters) & (own >= 0) & links.coarse.isfinite()
-    is_unknown = (own == UNKNOWN) | (clusters == UNKNOWN)
+    is_same = (own == clusters) & (own >= 0)
+    is_right = is_same & links.coarse.isfinite()
+    is_pronoun = is_same.new_tensor([c.phrase.is_pronoun for c in links.mentions.candidates])
+    is_alone = is_same.sum(1, keepdim=True) < 2
+    is_unknown = (own == UNKNOWN) | ((clusters == UNKNOWN) & (is_pronoun | is_alone))
     coarse = antecedent_loss(links.coarse.masked_fill(is_unknown, -torch.inf), is_right)
     scores = links.scores.masked_fill(is_unknown.gather(1, links.antecedents), -torch.inf)
     is_right = is_right.gather(1, links.antecedents)

@@ -12,7 +12,7 @@ from erica_plugins.document import Document
 from erica_plugins.formats.coref_files import read_listings
 from erica_plugins.formats.document_json import to_json
 from recipes.coref.edits import stretches, with_other_names
-from recipes.coref.gum import gum
+from recipes.coref.gum import gum, gum_spoken
 from recipes.coref.news import news
 from recipes.coref.pronouns import gap, winobias
 from recipes.coref.wikipedia import articles, two_lives
@@ -29,9 +29,14 @@ def _gum(data: Path, random: Random) -> Iterable[Document]:
         yield from stretches(with_other_names(document, random), 400)
 
 
+def _gum_spoken(data: Path, random: Random) -> Iterable[Document]:
+    for document in gum_spoken(data):
+        yield from (*stretches(document, 1100), *stretches(document, 400))
+
+
 def _litbank(data: Path, random: Random) -> Iterable[Document]:
     for listing in read_listings(data / "litbank/train"):
-        yield from stretches(replace(listing.document, scheme="litbank"), 800)
+        yield from stretches(replace(listing.document, scheme="litbank"), 1100)
 
 
 def _gap(data: Path, random: Random) -> Iterable[Document]:
@@ -54,6 +59,7 @@ def _written(data: Path, random: Random) -> Iterable[Document]:
 
 PARTS: dict[str, Callable[[Path, Random], Iterable[Document]]] = {
     "gum": _gum,
+    "gum_spoken": _gum_spoken,
     "litbank": _litbank,
     "gap": _gap,
     "wikipedia": _wikipedia,

@@ -5,12 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from erica_plugins.document import Document, WordRange
 from erica_plugins.formats.coref_files import read_listings
 from recipes.coref.edits import Cluster, labelled
+from recipes.coref.parsing import is_predicate, parsed
 
+# GUM's site gives their texts as CC BY or public domain. The genres left out are non-commercial.
+_MORE_GENRES = ("conversation", "speech", "textbook", "vlog")
 _TYPES = {"person": "PER", "organization": "ORG", "place": "LOC", "time": "TIME"}
 _BRACKET = re.compile(r"\([^()]+\)?|[^()]+\)")
 
@@ -28,6 +31,26 @@ def gum(data: Path) -> Iterator[Document]:
         if len(full.document.words) == len(plain.document.words):
             clusters = _clusters(plain.document.entity_ranges(), *_read(path))
             yield labelled(replace(full.document, speakers=None), clusters)
+
+
+def gum_spoken(data: Path) -> Iterator[Document]:
+    """The open genres of which we have only OntoGUM's clusters. spaCy gives the singletons."""
+    paths = [data / f"gum/train/GUM_{genre}_*" for genre in _MORE_GENRES]
+    for document, words in parsed(listing.document for listing in read_listings(paths)):
+        linked = document.entity_ranges()
+        yield labelled(document, [Cluster(None, r) for r in [*linked, *_singletons(words, linked)]])
+
+
+def _singletons(words: Any, linked: list[list[WordRange]]) -> Iterator[list[WordRange]]:
+    listed = [span for ranges in linked for span in ranges]
+    taken = {words[start:end].root.i for start, end in listed}
+    for word in words:
+        is_noun = word.pos_ in ("NOUN", "PROPN") and word.dep_ not in ("compound", "nmod", "amod")
+        if is_noun and word.i not in taken and not is_predicate(word):
+            kept = [w.i for w in word.subtree if not (w.is_punct or w.pos_ == "INTJ")] or [word.i]
+            start, end = kept[0], kept[-1] + 1
+            if not any(a < start < b < end or start < a < end < b for a, b in listed):
+                yield [WordRange(start, end)]
 
 
 def _clusters(

@@ -64,8 +64,9 @@ def test_the_link_loss_worked_on_paper():
     scores = torch.tensor([[0.0, 0, 0], [5, 0, 0], [3, 4, 0]]).log()
     order = torch.arange(3).expand(3, 3)
     links = Links(Mentions(candidates, torch.zeros(3), torch.zeros(3, 1)), 0, scores, order, scores)
-    # "she" chooses between Mara and nothing. Tobin neither competes nor has to choose.
-    assert link_loss(links, torch.tensor([0, UNKNOWN, 0]), 0, 2) == pytest.approx(2 * log(4 / 3))
+    # Tobin does not have to choose. He competes for "she" only if her partner is known.
+    assert link_loss(links, torch.tensor([0, UNKNOWN, 0]), 0, 2) == pytest.approx(2 * log(8 / 3))
+    assert link_loss(links, torch.tensor([0, UNKNOWN, 1]), 0) == pytest.approx(log(4))
     assert link_loss(links, torch.tensor([0, 1, 0]), 0) == pytest.approx(log(6) + log(8 / 3))
 
 

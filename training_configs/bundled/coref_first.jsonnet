@@ -1,4 +1,4 @@
-// The bundled resolver's second stage: from coref.jsonnet's model, on news, Wikipedia and contrasts.
+// Towards the bundled resolver: from coref.jsonnet's model, on news, Wikipedia and contrasts.
 local stage = import '../lib/coref_mixture.libsonnet';
 
 stage(
