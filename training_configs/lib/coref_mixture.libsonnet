@@ -24,6 +24,7 @@ function(start, passes, done={}, lr, seed=13)
       },
     },
     validation_dataset_reader: base.dataset_reader,
+    validation_data_loader: { batch_size: 1 },
     data_loader: { batch_sampler: { type: 'max_tokens_sampler', max_tokens: 450, sorting_keys: ['documents'], padding_noise: 0.3 } },
     model+: {
       pretrained_file: start,
