@@ -180,7 +180,9 @@ def main() -> None:
     found = outcomes(known)
     types = sorted({outcome.type or "" for outcome in found})
     by_type = {type_: scores([o for o in found if o.type == type_]) for type_ in types}
-    print(json.dumps({"documents": len(known), **scores(found), "by_type": by_type}, indent=2))
+    baseline = scores([o._replace(merged=f"{o.type} {o.name.casefold()}") for o in found])
+    report = {"documents": len(known), **scores(found), "by_type": by_type}
+    print(json.dumps(report | {"same_spelling_and_type": baseline}, indent=2))
 
 
 if __name__ == "__main__":
