@@ -1,4 +1,4 @@
-// The bundled resolver, on a laptop.
+// A resolver on a laptop, and the first stage of the bundled one.
 local common = import 'lib/common.libsonnet';
 local coref = import 'lib/coref.libsonnet';
 local data = import 'lib/coref_data.libsonnet';

@@ -6,6 +6,7 @@ from math import exp
 from typing import NamedTuple
 
 from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -60,17 +61,42 @@ class BestCluster(ClusterDecoder):
     A group of names, or a speaker's "I", has one cluster, and no cluster has two speakers or two
     names that cannot be one thing's. One wrong pronoun could otherwise split a character in a
     book, or turn one into another.
+
+    - `kind_thresholds`: replace `link_threshold` for some kinds of mention, such as `definite`.
+    - `name_bonus`: is added to the score of a link from "he" or "she" to a name. A chain of
+      pronouns that never reaches a name is of little use.
     """
+
+    def __init__(
+        self,
+        link_threshold: float = 0.0,
+        mention_threshold: float = 0.0,
+        kind_thresholds: dict[str, float] | None = None,
+        name_bonus: float = 0.0,
+    ) -> None:
+        super().__init__(link_threshold, mention_threshold)
+        try:
+            self._thresholds = {Kind[k.upper()]: v for k, v in (kind_thresholds or {}).items()}
+        except KeyError as error:
+            known = ", ".join(kind.name.lower() for kind in Kind)
+            raise ConfigurationError(f"kind_thresholds: {error} is none of {known}") from None
+        self._name_bonus = name_bonus
 
     @overrides
     def join(self, choices: Sequence[Choice]) -> DisjointSet:
         clusters = _AnchoredClusters()
+        named = {choice.candidate.words for choice in choices if choice.naming}
         for choice in choices:
             words, anchor = choice.candidate.words, _anchor(choice)
+            kind = choice.candidate.phrase.kind
+            threshold = self._thresholds.get(kind, self.link_threshold)
+            bonus = self._name_bonus if kind in (Kind.HE, Kind.SHE) else 0.0
             clusters.add(words, _identity(choice))
             odds: defaultdict[WordRange, float] = defaultdict(float)
             for antecedent, score in choice.antecedents:
-                margin = min(score - self.link_threshold, _HIGHEST_SCORE)
+                margin = min(
+                    score - threshold + bonus * (antecedent.words in named), _HIGHEST_SCORE
+                )
                 odds[clusters.sets[antecedent.words]] += exp(margin)
             likely = sorted((c for c in odds if odds[c] > 1), key=lambda c: -odds[c])
             if anchor and (likely or self._is_mention(choice) or _says_i(choice.candidate)):

@@ -18,7 +18,7 @@ from erica_plugins.coref.aliases import with_namings
 from erica_plugins.coref.antecedents import AntecedentScorer, Links
 from erica_plugins.coref.choices import Choice
 from erica_plugins.coref.confidence import Calibration
-from erica_plugins.coref.cues import WordCues
+from erica_plugins.coref.cues import WordCues, leaving_out_cues
 from erica_plugins.coref.decoding import BestCluster, ClusterDecoder
 from erica_plugins.coref.labels import ClusterLabels, listed_kinds
 from erica_plugins.coref.loss import link_loss
@@ -112,7 +112,7 @@ class CorefResolver(DocumentModel):
         self._metrics = CorefMetrics()
         self._gap_metrics = GapMetrics()
         if pretrained_file:
-            with allowing_new_weights(self, new_weights):
+            with allowing_new_weights(self, new_weights), leaving_out_cues(self, not cues):
                 self.start_from(pretrained_file)
 
     @overrides(check_signature=False)

@@ -9,6 +9,7 @@ from allennlp.data import Vocabulary
 from allennlp.models.archival import load_archive
 
 from erica_plugins.coref.antecedents import Links
+from erica_plugins.coref.cues import leaving_out_cues
 from erica_plugins.coref.labels import NO_MENTION, UNKNOWN, ClusterLabels
 from erica_plugins.coref.loss import link_loss
 from erica_plugins.coref.mentions import Mentions
@@ -122,3 +123,11 @@ def test_new_cues_start_with_no_effect(archive):
     documents = [listing.document for listing in read_listings("fixtures/coref/train.conll")]
     for before, after in zip(old.model.annotate(documents), new.annotate(documents), strict=True):
         assert before.entity_ranges() == after.entity_ranges()
+
+
+def test_a_model_without_cues_starts_from_one_that_has_them(caplog):
+    rich, plain = resolver(Vocabulary(), cues=True), resolver(Vocabulary())
+    rich.mention_proposer.attention.bias.data.fill_(7)
+    with leaving_out_cues(plain):
+        plain.load_state_dict(rich.state_dict())
+    assert plain.mention_proposer.attention.bias == 7 and "set model.cues" in caplog.text

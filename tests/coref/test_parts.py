@@ -3,6 +3,7 @@ from math import log
 
 import pytest
 import torch
+from allennlp.common.checks import ConfigurationError
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -91,6 +92,14 @@ def test_two_fair_antecedents_in_one_cluster_outweigh_one_good():
     assert decoded(BestAntecedent(), *rows) == [[0, 1], [2, 3]]
     assert decoded(BestCluster(), *rows) == [[0, 1, 3]]
     assert decoded(BestCluster(link_threshold=2, mention_threshold=2), *rows, singletons=True) == []
+
+
+def test_thresholds_by_kind_and_the_bonus_of_names():
+    rows = ["Mara"], ["a poet"], ["she", 1, 0], ["this", 1]
+    assert decoded(BestCluster(), *rows) == [[1, 2, 3]]
+    assert decoded(BestCluster(kind_thresholds={"this": 2}, name_bonus=1), *rows) == [[0, 2]]
+    with pytest.raises(ConfigurationError, match="'VERB' is none of i, we"):
+        BestCluster(kind_thresholds={"verb": 2})
 
 
 def test_one_wrong_link_does_not_turn_a_person_into_another():

@@ -25,16 +25,14 @@ function(start, passes, done={}, lr, seed=13)
     },
     validation_dataset_reader: base.dataset_reader,
     validation_data_loader: { batch_size: 1 },
-    data_loader: { batch_sampler: { type: 'max_tokens_sampler', max_tokens: 450, sorting_keys: ['documents'], padding_noise: 0.3 } },
-    model+: {
+    data_loader: {
+      batch_sampler: { type: 'max_tokens_sampler', max_tokens: 450, sorting_keys: ['documents'], padding_noise: 0.3 },
+    },
+    model+: (import 'coref_bundled.libsonnet') + {
       pretrained_file: start,
       new_weights: true,
-      cues: true,
-      entity_types: ['PER', 'ORG', 'LOC', 'TIME', 'MISC'],
-      mention_proposer: { spans_per_word: 0.4, lowest_score: -5 },
       word_dropout: 0.03,
       dropout: 0.1,
-      pronoun_loss_weight: 2,
     },
     // The new weights start at zero, and have further to go.
     trainer+: { optimizer+: { parameter_groups+: [[['word_cues', 'traits', '\\.cues\\.'], { lr: 4 * lr }]] } },
