@@ -80,9 +80,9 @@ def to_networkx(content: Documents | Graph) -> "MultiDiGraph":
     return network.network_of(network.document_elements(_each(content)))
 
 
-def _each(documents: object) -> Iterator[Document]:
+def _each(documents: Any) -> Iterator[Document]:
     is_several = isinstance(documents, Iterable) and not isinstance(documents, str | Mapping)
-    for index, document in enumerate(documents if is_several else [documents]):  # type: ignore[arg-type]
+    for index, document in enumerate(documents if is_several else [documents]):
         if not isinstance(document, Document):
             raise InputError(
                 f"documents[{index}]: expected a Document, got {type(document).__name__}"

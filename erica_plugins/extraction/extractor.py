@@ -85,7 +85,7 @@ class Extractor:
         """Reads files and folders as `allennlp extract` does. `skip_bad` turns errors to logs."""
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         columns = Columns(text_column, id_column)
-        return self._annotate_all(read_files(list(map(os.fspath, given)), columns, skip_bad))
+        return self._annotate_all(read_files([os.fspath(p) for p in given], columns, skip_bad))
 
     def annotate(self, documents: Sequence[Document]) -> list[Document]:
         """As a call, on documents that may have their own words, sentences and entities."""

@@ -52,14 +52,15 @@ def extract(
     with ExitStack() as stack:
         folder = stack.enter_context(claimed(str(output))) if is_stored else None
         writer.check(output)
-        files = input_files(paths, writer, output, merger and merger.aliases_file)
+        files = input_files(paths, writer, output, merger.aliases_file if merger else None)
         if job.kb:
             KnowledgeBase(job.kb).close()
         # A bad model fails here, and not once for each record.
         threshold = extractor_for(job.settings).threshold
         if isinstance(writer, HtmlView):
             writer.threshold = threshold
-        sources = (source for file in files for source in read_sources(file, columns=columns))
+        sources: Iterable[Source]
+        sources = chain.from_iterable(read_sources(file, columns=columns) for file in files)
         if merger:
             sources = merger.new_sources(sources, recipe_of(job), writer, output)
         batches = constrained_batches(

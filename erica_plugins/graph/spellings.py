@@ -82,7 +82,8 @@ def stem_of(name: Name, kind: str) -> Stem | None:
         return Stem(kind, f"{words[0]} {words[-1]}") if len(words) > 1 else None
     is_word = len(words) == 1 and not name.is_acronym
     is_description = is_word and (words[0] in KIND_WORDS or words[0] in PRONOUNS)
-    is_description |= words[0] in DETERMINERS and not is_proper_name(name.spelling)
+    opening = name.spelling.partition(" ")[0].lower()
+    is_description |= opening in DETERMINERS and not is_proper_name(name.spelling)
     if is_description and kind in (*_NAMED_KINDS, Kind.UNKNOWN):
         return None
     return Stem(kind, name.letters)

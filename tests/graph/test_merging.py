@@ -18,6 +18,7 @@ from tests.graph.documents import document, graph_of, groups, news, triples
         ("ab", ["ORG Dalmark Freight", "ORG Dalmark Freight Norway"]),
         ("aba", ["ORG Kelvar Ltd", "ORG Kelvar GmbH", "ORG Kelvar Limited"]),
         ("ab", ["LOC Halvik", "LOC Halvik Bay"]),
+        ("abcd", ["ORG the firm", "ORG the firm", "ORG The Company", "ORG The Company"]),
         ("ab", ["ORG KBC", "ORG KBC Radio"]),
         ("aa", ["ORG Brenmoor University", "LOC Brenmoor University"]),
         ("aaaab", [*["ORG Orvale Mills"] * 3, "LOC Orvale Mills", "drug Orvale Mills"]),
