@@ -18,12 +18,13 @@ from more_itertools import chunked
 
 from erica_plugins.document import Document, Entity, Labelled, Mention, Span
 from erica_plugins.formats.coref_files import read_listings
-from erica_plugins.text.naming import plain_words, wording_of
+from erica_plugins.text.naming import name_in, plain_words, wording_of
 from erica_plugins.text.phrases import PRONOUNS, Kind
 from erica_plugins.text.rewriting import MIN_SCORE, Rewriting
 from erica_plugins.text.rewriting.context import Context
 from erica_plugins.text.rewriting.targets import find_targets
 from erica_plugins.text.segmentation import from_text
+from erica_plugins.text.spelling import spelling
 
 TEXTS = Path(__file__).parent.parent / "fixtures/rewriting/texts.txt"
 _CHOICE = re.compile(r"\{(.*?)=(.*?)\}")
@@ -95,18 +96,22 @@ def score_written(
 def score_labelled(
     gold: list[Document], documents: list[Document], min_score: float = MIN_SCORE
 ) -> dict[str, Any]:
-    """A replacement is right if the mention and its wording have their heads in one gold cluster.
+    """A replacement is right if its wording is in the gold cluster of the mention.
 
-    One of a mention that the data does not mark is not judged.
+    Mentions are matched by their heads, and names by their spelling too, since a headline's name
+    may be unmarked. The replacement of a mention that TNE does not mark is not judged.
     """
     counts: Counter[str] = Counter()
     errors = []
     for key, document in zip(gold, documents, strict=True):
         words = plain_words(document)
         clusters: dict[int, set[int]] = {}
+        names: dict[str, set[int]] = {}
         for number, entity in enumerate(key.entities or ()):
             for mention in entity.mentions:
                 clusters.setdefault(_head(document, words, mention), set()).add(number)
+                if name := name_in(document, words, mention):
+                    names.setdefault(spelling(document, name), set()).add(number)
         wordings = {t.span: t.wording for t in find_targets(Context(document), False, min_score)}
         counts["pronouns"] += sum(map(is_personal, words))
         for span, new in Rewriting(document, min_score=min_score).edits:
@@ -116,7 +121,9 @@ def score_labelled(
                 own = set()
             if own is not None:
                 counts["judged"] += 1
-                if own & clusters.get(_head(document, words, wordings[span].span), set()):
+                wording = wordings[span].span
+                holders = clusters.get(_head(document, words, wording), set())
+                if own & (holders | names.get(spelling(document, wording), set())):
                     counts["right"] += 1
                 else:
                     before, after = (

@@ -1,4 +1,4 @@
-"""The closed classes of English words that cutting a text into sentences relies on."""
+"""The closed classes of English words that the rules for sentences and rewriting rely on."""
 
 from erica_plugins.text.phrases import PREPOSITIONS, word_set
 
@@ -46,6 +46,14 @@ _IRREGULAR_PAST = word_set(
     "said says told met won lost left led ran grew took gave made went came became began bought "
     "sold built wrote spoke sang taught held kept paid sent spent saw knew found fell rose got"
 )
+_PLURAL_NOUNS = word_set("people children men women police staff teeth feet mice cattle")
+_SINGULAR_NOUNS = word_set("news series species gas lens physics politics economics")
+
+
+def looks_plural(noun: str) -> bool:
+    """`noun` is in lower case."""
+    has_the_ending = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
+    return noun in _PLURAL_NOUNS or (has_the_ending and noun not in _SINGULAR_NOUNS)
 
 
 def is_verb(word: str) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from erica_plugins.document import Document, Entity, Span, WordRange
 from erica_plugins.text.first_names import first_name_gender
+from erica_plugins.text.lexicon import looks_plural
 from erica_plugins.text.names import best_name, parse_name
 from erica_plugins.text.names.vocabulary import KIND_WORDS, LEGAL_FORMS, LITTLE_WORDS, TITLES
 from erica_plugins.text.phrases import (
@@ -88,14 +89,19 @@ def name_in(document: Document, words: list[str], mention: Span) -> Span | None:
         return None
     first = start if phrase.kind == Kind.NAME else _start_of_run(words, start, head)
     last = _end_of_name(words, first, head, end)
+    if last == start + 1 < end and words[last] in PREPOSITIONS and looks_plural(phrase.head_word):
+        return None  # "Shares in Kelvar"
     if first > start and words[first - 1].lower() == "the":
         first -= 1
-    first = _after_description(words, first, head)
+    first = _after_description(words, first, last - 1)
     core = [word.lower() for word in words[first:last] if word.lower() != "the"]
-    is_a_role = all(word in TITLES for word in core) or (len(core) == 1 and core[0] in KIND_WORDS)
-    if (is_a_role and (words[start].lower() in DETERMINERS or len(core) > 1)) or (
-        phrase.kind == Kind.INDEFINITE
-    ):
+    is_a_role = all(word in TITLES for word in core)
+    # "the Bank", "the 32-year-old Australian"
+    is_a_kind = len(core) == 1 and (core[0] in KIND_WORDS or core[0].endswith(("ian", "ese")))
+    has_an_article = words[start].lower() in DETERMINERS
+    if phrase.kind == Kind.INDEFINITE or (is_a_role and len(core) > 1):
+        return None
+    if has_an_article and (is_a_role or is_a_kind):
         return None
     found = document.mention_at(WordRange(first, last))
     return Span(max(found.start, mention.start), min(found.end, mention.end))
@@ -125,7 +131,7 @@ def is_noun_phrase(words: list[str], wording: Wording, is_plural: bool) -> bool:
         return not wording.phrase.is_pronoun
     before = words[start - 1].lower() if start else ""
     return (before in PREPOSITIONS and before != "to" and not words[start].endswith("ing")) or (
-        is_plural and words[start].endswith("s")
+        is_plural and looks_plural(words[start].lower())
     )
 
 
@@ -167,7 +173,10 @@ def _after_description(words: list[str], first: int, head: int) -> int:
     for index in reversed(range(first, head)):
         word = words[index].lower().rstrip(".")
         is_full = head - index > 1
-        if (word == "'s" and is_full) or (word in TITLES and is_full and index > first):
+        ends_a_post = word in KIND_WORDS and first_name_gender(words[index + 1]) is not None
+        if ((word == "'s" or ends_a_post) and is_full) or (
+            word in TITLES and is_full and index > first
+        ):
             return index + 1
         if word in TITLES and not is_full and words[index - 1].lower() not in TITLES | LITTLE_WORDS:
             return index

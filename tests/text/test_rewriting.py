@@ -76,6 +76,15 @@ def marked(markup):
         ),
         ("[0 Kel-\nvar][1] grew. [0 It] hired.", "Kel-\nvar[1] grew. Kelvar hired."),
         ("[0 The U.S.] won. We left [0 it].", "The U.S. won. We left the U.S."),
+        ("[0 Police] came, and [0 they] left.", "Police came, and police left."),
+        (
+            "[0 The tall Austrian] won. [0 He] left.",
+            "The tall Austrian won. The tall Austrian left.",
+        ),
+        (
+            "[0 Secretary of Health Services Peter Lunde] came. [0 He] sat.",
+            "Secretary of Health Services Peter Lunde came. Peter Lunde sat.",
+        ),
         ("[0 Two men] came. [0 They] sat.", "Two men came. The two men sat."),
         (
             "We saw [0 a mill that Ilsa built]. [0 It] was sold to Kelvar.",
@@ -134,6 +143,11 @@ def test_rewriting(markup, expected):
         "[0 The rowers] won. [0 He] left.",
         "[0 Peter Lunde] farms.\n\nJohn Aske farms too. [0 He] keeps sheep.",
         "[0 The lands of an owner] are large. We tax [0 their] use.",
+        "[0 Shares in Kelvar] fell after [0 it] cut [0 its] forecast.",
+        '[0 Peter Lunde], a coach, said: "[0 He] is hurt. [0 He] will rest."',
+        '"[0 He] is hurt," said [0 Peter Lunde].',
+        "Ben: I call Tom.\n[0 Judge Hale]: Is [0 he] here?",
+        "[0 Actress] Ilsa Voss spoke. [0 She] left.",
         "[0 Tobin] praised [0 him].",
         "[0 Nobody] lost [0 his] key. [1 Every rower] has [1 her] own.",
         "Ask [0 a clerk], and [0 he] or [0 she] will help.",

@@ -3,14 +3,13 @@
 from collections import Counter
 
 from erica_plugins.text.first_names import first_name_gender
+from erica_plugins.text.lexicon import looks_plural
 from erica_plugins.text.names import Name
 from erica_plugins.text.names.parsing import PERSON, VALUE
 from erica_plugins.text.naming import Wording
 from erica_plugins.text.phrases import Kind, word_set
 
 _PEOPLE = frozenset({Kind.HE, Kind.SHE})
-_PLURAL_NOUNS = word_set("people children men women police staff teeth feet mice cattle")
-_SINGULAR_NOUNS = word_set("news series species gas lens physics politics economics")
 _NOUN_GENDERS = {
     **dict.fromkeys(word_set("uncle nephew grandfather grandson widower boyfriend"), Kind.HE),
     **dict.fromkeys(
@@ -42,7 +41,8 @@ def _for_a_name(name: Name, wording: Wording) -> frozenset[Kind]:
     gender = name.gender or (first_name_gender(name.words[0]) if has_no_title else None)
     if name.type == PERSON or (name.may_be_a_person and (name.gender or name.titles)):
         return frozenset({gender}) if gender else _PEOPLE
-    things = {Kind.IT, Kind.THEY} if _looks_plural(wording.phrase.head_word) else {Kind.IT}
+    may_be_several = looks_plural(wording.phrase.head_word) or "and" in name.words
+    things = {Kind.IT, Kind.THEY} if may_be_several else {Kind.IT}
     if not name.may_be_a_person:
         return frozenset(things)
     return frozenset({gender} if gender else things | _PEOPLE)
@@ -54,7 +54,7 @@ def _for_a_noun(name: Name, wording: Wording) -> frozenset[Kind]:
     is_list = "and" in phrase.key.split()[: phrase.head] or " , " in phrase.key
     if name.type == VALUE:
         return frozenset()
-    if is_list or _looks_plural(head):
+    if is_list or looks_plural(head):
         return frozenset({Kind.THEY})
     gender = phrase.gender or _NOUN_GENDERS.get(head) or (head.endswith("woman") and Kind.SHE)
     if gender:
@@ -62,8 +62,3 @@ def _for_a_noun(name: Name, wording: Wording) -> frozenset[Kind]:
     if name.type is None:
         return _PEOPLE | {Kind.IT}
     return _PEOPLE if name.type == PERSON else frozenset({Kind.IT})
-
-
-def _looks_plural(noun: str) -> bool:
-    has_the_ending = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
-    return noun in _PLURAL_NOUNS or (has_the_ending and noun not in _SINGULAR_NOUNS)

@@ -11,7 +11,7 @@ from erica_plugins.text.rewriting.context import Context
 from erica_plugins.text.rewriting.targets import Target, find_targets
 from erica_plugins.text.spelling import spelling
 
-MIN_SCORE = 0.7
+MIN_SCORE = 0.5
 """A link with a lower score replaces nothing. docs/rewriting.md says how it was chosen."""
 # "her tutor" may hold a mention, whose wording may hold another.
 _DEEPEST = 3

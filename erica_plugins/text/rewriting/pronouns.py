@@ -24,8 +24,8 @@ _TAKES_A_CLAUSE = word_set(
 )
 _STARTS_A_CLAUSE = word_set("that who whether if how why what when where to")
 _REFERS_BEFORE_TO = word_set(
-    "able about close due home likely next open set similar subject going known sold sent lent "
-    "given built shown meant"
+    "able about close due home likely next set similar subject going known sold sent lent "
+    "built shown meant"
 )
 _TAKES_AN_EMPTY_OBJECT = word_set(
     "make makes made making find finds found think thought consider considered deemed"
@@ -57,7 +57,8 @@ _TAKES_A_COMPLEMENT = word_set(
     "appointed elected found keep kept left considered"
 )
 _TAKES_AN_ADVERB = word_set(
-    "take takes took taken bring brings brought send sends sent drove walked call called want"
+    "take takes took taken taking bring brings brought send sends sent drive drives drove driven "
+    "walk walks walked follow followed carry carried welcome welcomed call calls called want"
 )
 _AHEAD = 9
 
@@ -91,7 +92,9 @@ def is_possessive(context: Context, index: int, follows_its_subject: bool) -> bo
     if after == "own" or context.starts_sentence(index):
         return True
     if not ahead or not after[:1].isalnum():
-        return None if after in ('"', "'", "$", "£", "€") and ahead[1:] else False
+        if after not in ('"', "'", "$", "£", "€") or not ahead[1:]:
+            return False
+        return True if starts_a_phrase and before not in _TAKES_TWO_OBJECTS else None
     if after in _STARTS_NO_NOUN and ahead[1:] != ["-"]:
         return None if starts_a_phrase else False
     if follows_its_subject:
@@ -141,4 +144,4 @@ def _refers_to_nothing(context: Context, index: int) -> bool:
 
 def _refers_before_to(words: list[str]) -> bool:
     """As in "it was sold to Dalmark" and "it is close to Oslo"."""
-    return bool(words) and (words[0].endswith("ed") or words[0] in _REFERS_BEFORE_TO)
+    return bool(words) and (words[0].endswith(("ed", "en")) or words[0] in _REFERS_BEFORE_TO)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from erica_plugins.document import Entity, Span, WordRange
-from erica_plugins.text.lexicon import AUXILIARIES, SENTENCE_OPENERS, is_verb
+from erica_plugins.text.lexicon import AUXILIARIES, SENTENCE_OPENERS, is_verb, looks_plural
 from erica_plugins.text.names import Name, group_mentions, parse_name
 from erica_plugins.text.names.places import places_of, usual_place
 from erica_plugins.text.names.vocabulary import DAYS_AND_MONTHS
@@ -14,6 +14,7 @@ from erica_plugins.text.phrases import (
     DETERMINERS,
     POSSESSIVE_MARKS,
     PREPOSITIONS,
+    PRONOUNS,
     Kind,
     Phrase,
     describe,
@@ -63,7 +64,7 @@ def referent_of(context: Context, entity: Entity, min_score: float) -> Referent 
         wording = _description(context, uses)
     elif main := _main_names(context, names, entity.type):
         wording = best_wording(context.document, context.words, main, entity.type)
-        uses = list(_not_astray(uses, set(main)))
+        uses = list(_not_astray(uses, set(names) - set(main)))
     else:
         return None
     return wording and _referent(context, wording, uses, entity.type)
@@ -73,6 +74,7 @@ def _uses(context: Context, entity: Entity, min_score: float) -> list[Use]:
     document, words = context.document, context.words
     scores = dict(zip(entity.mentions, entity.scores, strict=False))
     ranges = {m: r for m in sorted(entity.mentions) if (r := document.word_range(m))[0] < r[1]}
+    ranges = {m: r for m, r in ranges.items() if not _is_a_title(context, r)}
     phrases = {mention: describe(words[start:end]) for mention, (start, end) in ranges.items()}
     is_plural = any(phrase.kind == Kind.THEY for phrase in phrases.values())
     return [
@@ -89,6 +91,17 @@ def _uses(context: Context, entity: Entity, min_score: float) -> list[Use]:
     ]
 
 
+def _is_a_title(context: Context, words: WordRange) -> bool:
+    """As in "Tropical Storm Stan" and "Actress Ilsa Voss": the start of a longer name."""
+    last, after = context.words[words.end - 1], context.rest_of_sentence(words.end - 1, 1)
+    if not after or last.lower() in PRONOUNS or not last.istitle():
+        return False
+    is_a_date = after[0] in DAYS_AND_MONTHS
+    return context.words[words.end].istitle() and not (
+        after[0] in SENTENCE_OPENERS | {"i"} or is_a_date
+    )
+
+
 def _is_common_noun(context: Context, words: WordRange, is_plural: bool) -> bool:
     """A lone word may have its capital only from starting a sentence."""
     word = context.words[words.start]
@@ -99,7 +112,7 @@ def _is_common_noun(context: Context, words: WordRange, is_plural: bool) -> bool
         and (
             word.lower() in context.lower_case_words
             or word.lower() in _QUANTIFIERS
-            or (is_plural and word.endswith("s"))
+            or (is_plural and looks_plural(word.lower()))
         )
     )
 
@@ -111,11 +124,11 @@ def _main_names(context: Context, names: list[Span], entity_type: str | None) ->
     return [names[i] for i in largest] if len(largest) >= _MOST_NAMES * len(names) else []
 
 
-def _not_astray(uses: list[Use], main: set[Span]) -> Iterator[Use]:
+def _not_astray(uses: list[Use], strays: set[Span]) -> Iterator[Use]:
     """What follows another thing's name may be that thing."""
     is_astray = False
     for use in uses:
-        is_astray = use.name not in main if use.name else is_astray
+        is_astray = use.name in strays if use.name else is_astray
         if not is_astray:
             yield use
 

@@ -13,6 +13,7 @@ from erica_plugins.text.phrases import DETERMINERS, POSSESSIVE_MARKS, PREPOSITIO
 from erica_plugins.text.rewriting.context import Context
 from erica_plugins.text.rewriting.pronouns import can_be_replaced, is_possessive
 from erica_plugins.text.rewriting.referents import Referent, Use, referent_of
+from erica_plugins.text.rewriting.speech import Speech
 from erica_plugins.text.spelling import spelling
 
 _INTRODUCES = word_set(
@@ -47,10 +48,11 @@ def _targets(context: Context, referent: Referent, pronouns_only: bool) -> Itera
     takes_a_possessive = wording.phrase.kind == Kind.NAME or (
         wording.words.start + wording.phrase.head + 1 == wording.words.end
     )
+    speech = Speech(context, referent.uses)
     last_noun: Use | None = None
     for use in referent.uses:
         possessive: bool | None = None
-        if use.is_likely and _can_move(context, wording, use):
+        if use.is_likely and _can_move(context, wording, use) and not speech.holds(use):
             if not use.phrase.is_pronoun:
                 if not pronouns_only and _says_less(context, use, referent):
                     possessive = _role_of_noun(context, use, ending_at, starts)
