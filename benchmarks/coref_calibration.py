@@ -6,7 +6,7 @@ python benchmarks/coref_calibration.py data/gum/dev data/wikicoref/dev.conll
 import json
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument("--archive", default="pretrained:coref")
     args = parser.parse_args()
     import_plugins()
-    model = load_archive(args.archive).model.eval()
+    model = cast(CorefResolver, load_archive(args.archive).model).eval()
     model.encoder.merge_adapters()
     for path in args.paths:
         documents = (listing.document for listing in read_labelled_listings(path))

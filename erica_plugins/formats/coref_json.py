@@ -109,7 +109,8 @@ def _has_token_lists(record: dict[str, Any]) -> bool:
 
 
 def _labelled(settings: _Settings, document: Document) -> Labelled | None:
-    return settings.labelled and settings.labelled.checked(len(document.entities or ()))
+    given = settings.labelled
+    return given.checked(len(document.entities or ())) if given else None
 
 
 def _label(value: str | None) -> str | None:

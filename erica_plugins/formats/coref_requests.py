@@ -39,9 +39,10 @@ def from_request(record: Any) -> Request:
 
 
 def checked_rewrite(value: object) -> str | None:
-    if value is not None and (value := str(value).strip().lower()) not in REWRITES:
+    name = None if value is None else str(value).strip().lower()
+    if name is not None and name not in REWRITES:
         raise InputError(f"rewrite: is {value!r}, and must be {' or '.join(map(repr, REWRITES))}")
-    return value
+    return name
 
 
 def _with_mentions(document: Document, given: list[_Mention], keeps_words: bool) -> Document:

@@ -1,8 +1,11 @@
 """GAP's table: a passage, a pronoun and two names in each row."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from erica_plugins.document import Span
 from erica_plugins.errors import InputError, located
@@ -23,9 +26,7 @@ def is_gap_header(line: str) -> bool:
 
 
 def read_gap(path: str, lines: Iterable[str]) -> Iterator[Listing]:
-    """Not by `csv`: a passage that starts with a quotation mark is usually not a quoted cell."""
-    rows = ((n, line.rstrip("\n").split("\t")) for n, line in enumerate(lines, 1))
-    rows = ((number, cells) for number, cells in rows if any(map(_value, cells)))
+    rows = ((number, cells) for number, cells in _rows(lines) if any(map(_value, cells)))
     number, cells = next(rows)
     header = [_value(cell).lower() for cell in cells]
     if missing := [column for column in _COLUMNS if column not in header]:
@@ -37,11 +38,25 @@ def read_gap(path: str, lines: Iterable[str]) -> Iterator[Listing]:
             if missing := [column for column in _COLUMNS if column not in raw]:
                 raise InputError(f"{missing[0]}: is missing")
             row = {column: _value(cell) for column, cell in raw.items()}
+            row |= {f"{c}-offset": row[f"{c}-offset"].removesuffix(".0") for c in _MARKED}
             row["text"] = _passage(raw["text"], row)
             names = tuple((_span(row, name), _truth(row, f"{name}-coref")) for name in "ab")
             question = PronounQuestion(_span(row, "pronoun"), names)
             document = replace(from_text(row["text"]), id=row["id"])
         yield Listing(place, document, question=question)
+
+
+def _rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """A passage may start with a quotation mark, so only a row that does not split goes to `csv`."""
+    numbered, width = enumerate(lines, 1), 0
+    for number, line in numbered:
+        cells = line.rstrip("\n").split("\t")
+        width = width or (len(cells) if line.strip() else 0)
+        if '\t"' in line and not len(_COLUMNS) <= len(cells) <= width:
+            with suppress(csv.Error):
+                rest = (later for _, later in numbered)
+                cells = next(csv.reader(chain([line], rest), delimiter="\t", strict=True))
+        yield number, cells
 
 
 def _unquoted(cell: str) -> str:

@@ -231,6 +231,15 @@ def test_the_offsets_show_whether_quotes_belong_to_a_gap_passage(cell):
     assert listing.document.text == '"Ilsa, she and Mara"'
 
 
+@pytest.mark.parametrize("blank", "\t\n")
+def test_a_quoted_gap_cell_may_hold_a_tab_or_a_line_break(blank):
+    text = Path("fixtures/coref/gap.tsv").read_text().replace("\t26\t", "\t26.0\t")
+    passage = f"Ilsa Voss founded Kelvar.{blank}She left it."
+    text = text.replace(passage.replace(blank, " "), f'"{passage}"')
+    first, second = read_gap("x", text.splitlines(keepends=True))
+    assert (first.document.text, second.document.id) == (passage, "2")
+
+
 def test_an_ontonotes_folder_gives_each_document_once(tmp_path):
     for name in ["a.v4_auto_conll", "a.v4_gold_conll", "b.v4_auto_conll", "c.gold_conll"]:
         (tmp_path / name).write_text(f"#begin document {name}\n0\tIlsa\t(1)\n#end document\n")
