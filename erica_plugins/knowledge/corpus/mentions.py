@@ -8,6 +8,7 @@ from typing import NamedTuple
 from erica_plugins.document import Entity, Mention, Span
 from erica_plugins.knowledge.corpus.passages import Passage
 from erica_plugins.knowledge.kb.names import name_key, page_title
+from erica_plugins.text.names import compatible, group_names, parse_name
 
 
 class Referent(NamedTuple):
@@ -44,18 +45,15 @@ def merged(entities: Iterable[Entity]) -> Entity:
 
 
 def _names_of_subject(title: str, entities: Sequence[Entity]) -> set[str]:
-    """The title and, for a person, the surname and the forms with middle names."""
+    """The title and, for a person, its other forms, such as the surname."""
     name = title.partition(" (")[0]
     words = name.split()
     if len(words) < 2 or not all(word[0].isupper() for word in (words[0], words[-1])):
         return {name}
-    forms = [entity for entity in entities if _is_form_of(entity.name.split(), words)]
+    subject = parse_name(name, "PER")
+    forms = [entity for entity in entities if compatible(parse_name(entity.name, "PER"), subject)]
     is_person = 3 * sum(entity.type == "PER" for entity in forms) > len(forms)
     return {name, *(entity.name for entity in forms if is_person)}
-
-
-def _is_form_of(words: list[str], name: list[str]) -> bool:
-    return words == name[-1:] or (words[:1], words[-1:]) == (name[:1], name[-1:])
 
 
 def _referents(passage: Passage, found: Sequence[Entity], pages: dict[str, str]) -> list[Referent]:
@@ -84,12 +82,13 @@ def _outside_links(passage: Passage, found: Sequence[Entity]) -> Iterator[Entity
 
 
 def _full_names(entities: Iterable[Entity]) -> dict[str, str]:
-    """For each surname that only one person has, the key of that person's name."""
-    keys = defaultdict(set)
-    for entity in entities:
-        if entity.type == "PER" and len(words := entity.name.split()) > 1:
-            keys[words[-1]].add(name_key(entity.name))
-    return {surname: people.pop() for surname, people in keys.items() if len(people) == 1}
+    """For each name of a person, the key of that person's longest."""
+    names = sorted(
+        {entity.name for entity in entities if entity.type == "PER"},
+        key=lambda name: (-len(name), name),
+    )
+    groups = group_names([parse_name(name, "PER") for name in names])
+    return {names[index]: name_key(names[group[0]]) for group in groups for index in group}
 
 
 def _overlap(first: Span, second: Span) -> bool:
