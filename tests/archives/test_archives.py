@@ -143,6 +143,14 @@ def test_a_config_is_only_data(members, load, config, message):
 def test_an_archive_of_the_first_release_gives_what_it_gave_then(name):
     expected = json.loads(Path("fixtures/released/outputs.json").read_text())[name]
     output = Predictor.from_path(f"fixtures/released/{name}.tar.gz").predict(text=expected["text"])
+    if name == "coref":
+        # Links have scores now, and rewriting no longer turns "her" into a firm.
+        for mention in (m for entity in output["entities"] for m in entity["mentions"]):
+            assert 0 < mention.pop("score") <= 1
+        assert expected.pop("resolved").endswith("Tobin met Kelvar.")
+        assert (
+            output.pop("resolved") == "Ilsa Voss founded Kelvar. Ilsa Voss left it. Tobin met her."
+        )
     assert_same_output({"relations": []} | output, {"relations": []} | expected)
 
 

@@ -29,6 +29,7 @@ from erica_plugins.text.names import (
     parse_name,
     stated_aliases,
 )
+from erica_plugins.text.phrases import PRONOUNS
 from erica_plugins.text.spelling import spelling
 
 Link = tuple[int, int]
@@ -99,7 +100,8 @@ class MentionGrouper(nn.Module, FromParams):
 
         def entity(group: list[int]) -> Entity:
             ((kind, _),) = Counter(mentions[index].type for index in group).most_common(1)
-            name = best_name([spellings[index] for index in group], kind)
+            own = [spellings[index] for index in group]
+            name = best_name([s for s in own if s.lower() not in PRONOUNS] or own, kind)
             return Entity(name, tuple(spans[index] for index in group), kind)
 
         return tuple(map(entity, group_names(parsed, aliases, prefer, sentences)))
