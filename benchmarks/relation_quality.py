@@ -31,7 +31,7 @@ EDGES = np.arange(0.05, 1.1, 0.1)
 def scored(model: Any, gold: Sequence[Document], cut: float | None = None) -> RelationMetrics:
     metrics = RelationMetrics()
     for document in gold:
-        (vectors,) = model.encoder.encode([document])
+        (vectors,) = model.encode([document])
         given, found = (
             model.annotate_encoded(version, vectors, cut or float(model.threshold))
             for version in (document, replace(document, entities=None))
@@ -75,6 +75,7 @@ def with_the_resolver(archive: str, gold: Sequence[Document]) -> None:
     }
     for name, settings in ways.items():
         extractor = erica_plugins.load(archive, **settings)
+        extractor._model.reads_references = False
         right = facts = both = sentences = 0
         for document in gold:
             (found,) = extractor.annotate([replace(document, entities=None)])

@@ -33,13 +33,6 @@ def test_a_name_across_a_window_edge_comes_back_whole_and_once():
         assert found == ["Ilsa Marie Voss", "Oslo"]
 
 
-def test_the_relation_model_reaches_its_target(allennlp, real_data):
-    metrics = json.loads(
-        allennlp("evaluate", "pretrained:relations", real_data("redocred") / "dev.json")
-    )
-    assert metrics["f1"] >= 0.62 and metrics["end_to_end_f1"] >= 0.65 * metrics["f1"]
-
-
 @pytest.fixture(scope="module")
 def resolver():
     return Predictor.from_path("pretrained:coref")

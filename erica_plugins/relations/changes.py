@@ -59,7 +59,8 @@ class SwapNames(DocumentChange):
     def _swappable(self, document: Document, ordinary: set[str]) -> dict[str, str | None]:
         """Each word with its type."""
         texts = document.word_texts()
-        found, kept = {}, set()
+        found: dict[str, str | None] = {}
+        kept = set()
         for entity in document.entities or ():
             for words in map(document.word_range, entity.name_mentions()):
                 name = texts[slice(*words)]

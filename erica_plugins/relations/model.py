@@ -89,6 +89,7 @@ class RelationExtractor(PairModel):
         self.register_buffer("threshold", torch.tensor(0.5))
         self.tunes_threshold = False
         self.tunes_on_raw_text = False
+        self.least_threshold = 0.0
         self.training_facts = TrainingFacts()
         self._metrics = RelationMetrics()
         if pretrained_file:
@@ -150,7 +151,7 @@ class RelationExtractor(PairModel):
             self._metrics.calibrate(*self.calibrations)
             best = best and self.calibrations[finds_entities](np.array(best)).item()
         if best:
-            self.threshold.fill_(best)
+            self.threshold.fill_(max(best, self.least_threshold))
 
     def _remember(self, document: Document) -> None:
         sure = (r for r in document.relations or () if r.score is None or not self.soft_labels)

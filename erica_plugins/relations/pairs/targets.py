@@ -44,7 +44,7 @@ def pair_targets(
     for head, tail, label in labelled.exceptions:
         if label in columns:
             known[rows[head, tail], columns[label]] = False
-    evidence = defaultdict(set)
+    evidence: defaultdict[int, set[int]] = defaultdict(set)
     for triple in document.relations or ():
         if triple.relation in columns and (places := rows[triple.head, triple.tail]):
             column = columns[triple.relation]

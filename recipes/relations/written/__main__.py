@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from recipes.relations.records import write_lines
 from recipes.relations.written.compose import Grammar, Writer
 from recipes.relations.written.facts import Fact, label
 from recipes.relations.written.names import Names, read_pools
@@ -54,14 +54,6 @@ def dev_records(pools: Pools, count: int, seed: int) -> Iterator[Record]:
         }
 
 
-def _write(path: Path, records: Iterable[Record]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    with partial.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    partial.replace(path)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data"), help="the unpacked data sets")
@@ -71,8 +63,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=13)
     args = parser.parse_args()
     pools = read_pools(args.data)
-    _write(args.output / "written_dev.jsonl", dev_records(pools, args.dev, args.seed))
-    _write(args.output / "written_train.jsonl", training_records(pools, args.train, args.seed))
+    write_lines(args.output / "written_dev.jsonl", dev_records(pools, args.dev, args.seed))
+    write_lines(args.output / "written_train.jsonl", training_records(pools, args.train, args.seed))
 
 
 if __name__ == "__main__":
