@@ -156,7 +156,7 @@ def tne(data: Path) -> Iterator[Document]:
             if characters[block["start_index"] - 1] == " ":
                 characters[block["start_index"] - 1] = "\n"
         spans = {np["id"]: Mention(np["first_char"], np["last_char"]) for np in record["nps"]}
-        entities = tuple(Entity("", tuple(map(spans.get, c["members"]))) for c in record["coref"])
+        entities = tuple(Entity("", tuple(spans[m] for m in c["members"])) for c in record["coref"])
         text = "".join(characters)
         yield Document(text, (), (), entities, labelled=Labelled())
 

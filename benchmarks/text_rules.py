@@ -55,8 +55,8 @@ def sentence_ends(sentences: list[str]) -> tuple[set[int], set[int]]:
 
 def misread_wraps(texts: list[str], width: int) -> float:
     """The share of line breaks that change where a sentence ends."""
-    options = {"break_long_words": False, "break_on_hyphens": False}
-    wrapped = [textwrap.fill(text, width, **options) for text in texts]
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    wrapped = [wrapper.fill(text) for text in texts]
     changed = sum(len(ends(a) ^ ends(b)) for a, b in zip(texts, wrapped, strict=True))
     return round(changed / sum(text.count("\n") for text in wrapped), 4)
 
