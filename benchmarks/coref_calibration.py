@@ -1,4 +1,4 @@
-"""How often the resolver's links are right at each score, and the calibration that fits a file.
+"""How often the resolver's links are right at each score, and the calibration that fits them.
 
 python benchmarks/coref_calibration.py data/gum/dev data/wikicoref/dev.conll
 """
@@ -86,11 +86,14 @@ def main() -> None:
     import_plugins()
     model = cast(CorefResolver, load_archive(args.archive).model).eval()
     model.encoder.merge_adapters()
+    every: list[Link] = []
     for path in args.paths:
         documents = (listing.document for listing in read_labelled_listings(path))
         with torch.no_grad():
             found = [link for d in documents for link in links(model, d, model.choices(d))]
-        print(json.dumps({"path": path, **reliability(found), "fitted": fitted(found)}))
+        print(json.dumps({"path": path, **reliability(found)}))
+        every += found
+    print(json.dumps({"path": "all", **reliability(every), "fitted": fitted(every)}))
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def test_the_example_of_the_docs(resolver):
 
 def test_the_resolver_reaches_its_target(allennlp, real_data):
     metrics = json.loads(allennlp("evaluate", "pretrained:coref", real_data("litbank") / "dev"))
-    assert metrics["conll_f1"] >= 0.65
+    assert metrics["conll_f1"] >= 0.67
 
 
 def test_the_readmes_command_shows_pronouns_in_the_evidence(allennlp):

@@ -2,7 +2,7 @@
 local tune = import 'lib/coref_rl.libsonnet';
 
 tune(
-  supervised=import 'coref.jsonnet',
+  supervised=(import 'coref.jsonnet') + { model+: import 'lib/coref_bundled.libsonnet' },
   start='erica_plugins/pretrained/coref.tar.gz',
   text=['data/wikipedia', 'data/docred/train.json'],
   dev='data/wikicoref/dev.conll',

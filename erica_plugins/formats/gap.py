@@ -47,7 +47,7 @@ def read_gap(path: str, lines: Iterable[str]) -> Iterator[Listing]:
 
 
 def _rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    """A passage may start with a quotation mark, so only a row that does not split goes to `csv`."""
+    """A passage may start with a quotation mark, so `csv` gets only rows that split badly."""
     numbered, width = enumerate(lines, 1), 0
     for number, line in numbered:
         cells = line.rstrip("\n").split("\t")

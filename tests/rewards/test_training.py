@@ -70,7 +70,7 @@ def test_it_learns_links_that_only_the_reward_knows(coref_run, settings, tmp_pat
 
     assert not is_linked(coref_run[0])
     # Paid for much longer, the link becomes so sure that no gradient reaches it.
-    assert is_linked(tuned("paid", 1.0, start=coref_run[1], documents=180))
+    assert is_linked(tuned("paid", 1.0, start=coref_run[1], documents=250))
     assert not is_linked(tuned("fined", -1.0, start=tmp_path / "paid", documents=300))
 
 
