@@ -1,4 +1,4 @@
-// The bundled relation model. The last stage is gentler, and leans to real text again.
+// The third stage is gentler, and leans to real text again.
 (import '../lib/reading.libsonnet')(
   start='runs/reading_2/model.tar.gz',
   passes={

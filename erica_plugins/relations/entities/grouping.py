@@ -43,7 +43,7 @@ class MentionGrouper(nn.Module, FromParams):
 
     _LINKS_PER_SLICE = 16_384
 
-    def __init__(self, input_dim: int, hidden_dim: int = 64, veto: float = -3.0) -> None:
+    def __init__(self, input_dim: int, hidden_dim: int = 64, veto: float = -6.0) -> None:
         super().__init__()
         self.veto = veto
         self.pooler = MeanPooler()
