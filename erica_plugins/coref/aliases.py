@@ -16,6 +16,8 @@ from erica_plugins.text.spelling import spelling
 
 # Spelling alone joins a short name to a fuller one, unless the model scores every such link lower.
 _VETO = -3.0
+# A candidate with no score above this, as a mention or in a link, joins no cluster.
+_USED = -2.0
 
 
 def with_namings(
@@ -23,13 +25,18 @@ def with_namings(
 ) -> list[Choice]:
     """`types` are the labels of the choices' types."""
     words = plain_words(document)
-    linked = {c.words for choice in choices for c, score in choice.antecedents[:3] if score > -2}
+    linked = {c.words for choice in choices for c, score in choice.antecedents[:3] if score > _USED}
     spans: dict[int, Span] = {}
     for row, (candidate, score, antecedents) in enumerate(choices):
         is_used = (
-            score > -2 or candidate.words in linked or (antecedents and antecedents[0][1] > -2)
+            score > _USED
+            or candidate.words in linked
+            or (antecedents and antecedents[0][1] > _USED)
         )
-        if is_used and (span := name_in(document, words, document.mention_at(candidate.words))):
+        if not is_used or candidate.phrase.is_pronoun:
+            continue
+        mention = document.mention_at(candidate.words)
+        if not document.text_of(mention).islower() and (span := name_in(document, words, mention)):
             spans[row] = span
     named = [choices[row] for row in spans]
     names = _names([spelling(document, span) for span in spans.values()], named, types)
