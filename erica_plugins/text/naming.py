@@ -155,7 +155,8 @@ def _start_of_run(words: list[str], start: int, head: int) -> int:
 
 def _end_of_name(words: list[str], first: int, head: int, end: int) -> int:
     """Of "the Bank of Orvale" all is the name, and of "Ilsa Voss of Kelvar" the start."""
-    takes_more = head == first or words[head].lower() in KIND_WORDS or words[first].lower() == "the"
+    is_a_kind = words[head].lower() in KIND_WORDS or words[head].lower() in TITLES
+    takes_more = head == first or is_a_kind or words[first].lower() == "the"
     last = head + 1
     if takes_more and words[last:end][:1] in (["of"], ["for"]):
         for index in range(last, end):
@@ -173,6 +174,9 @@ def _after_description(words: list[str], first: int, head: int) -> int:
     for index in reversed(range(first, head)):
         word = words[index].lower().rstrip(".")
         is_full = head - index > 1
+        if word in TITLES and words[index + 1] == "of":  # "Secretary of State Ilsa Voss"
+            has_a_name = head - index > 3 and all(map(str.istitle, words[head - 2 : head]))
+            return head - 1 if has_a_name else first
         ends_a_post = word in KIND_WORDS and first_name_gender(words[index + 1]) is not None
         if ((word == "'s" or ends_a_post) and is_full) or (
             word in TITLES and is_full and index > first

@@ -85,6 +85,10 @@ def marked(markup):
             "[0 Secretary of Health Services Peter Lunde] came. [0 He] sat.",
             "Secretary of Health Services Peter Lunde came. Peter Lunde sat.",
         ),
+        (
+            "[0 U.S. Secretary of State Wen Voss] came. [0 She] sat.",
+            "U.S. Secretary of State Wen Voss came. Wen Voss sat.",
+        ),
         ("[0 Two men] came. [0 They] sat.", "Two men came. The two men sat."),
         (
             "We saw [0 a mill that Ilsa built]. [0 It] was sold to Kelvar.",

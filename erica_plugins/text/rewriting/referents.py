@@ -94,7 +94,8 @@ def _uses(context: Context, entity: Entity, min_score: float) -> list[Use]:
 def _is_a_title(context: Context, words: WordRange) -> bool:
     """As in "Tropical Storm Stan" and "Actress Ilsa Voss": the start of a longer name."""
     last, after = context.words[words.end - 1], context.rest_of_sentence(words.end - 1, 1)
-    if not after or last.lower() in PRONOUNS or not last.istitle():
+    is_bare = last.isalpha() and context.word(words.start) not in DETERMINERS
+    if not after or last.lower() in PRONOUNS or not (last.istitle() or is_bare):
         return False
     is_a_date = after[0] in DAYS_AND_MONTHS
     return context.words[words.end].istitle() and not (
