@@ -13,5 +13,5 @@
 ) + {
   model+: { mention_finder+: { threshold: -2.0 } },
   // The best F1 lies lower, where short texts get more triples that they do not state.
-  trainer+: { callbacks: [{ type: 'store_encoder' }, { type: 'tune_threshold', on_raw_text: true, at_least: 0.35 }] },
+  trainer+: { callbacks: [{ type: 'store_encoder' }, { type: 'tune_threshold', on_raw_text: true, at_least: 0.4 }] },
 }
