@@ -24,16 +24,26 @@ class Passages(Registrable):
     def __call__(self, document: Document) -> list[WordRange]:
         return [WordRange(0, len(document.words))]
 
+    def open_ends(self, document: Document) -> list[int]:
+        """The words after which the encoder reads a full stop that the text does not have."""
+        return []
+
     def encode(
         self, encoder: DocumentEncoder, documents: Sequence[Document]
     ) -> list[DocumentVectors]:
         texts = [encoder.to_pieces(document.word_texts()) for document in documents]
+        open_ends = list(map(self.open_ends, documents))
+        (stop,) = encoder.to_pieces(["."])
+        for pieces, words in zip(texts, open_ends, strict=True):
+            for word in words:
+                pieces[word].append(stop[-1])
         parts = [
             [pieces[start:end] for start, end in self(document)]
             for document, pieces in zip(documents, texts, strict=True)
         ]
         encoded = iter(encoder([part for own in parts for part in own]))
-        return [_joined(list(islice(encoded, len(own)))) for own in parts]
+        wholes = (_joined(list(islice(encoded, len(own)))) for own in parts)
+        return list(map(_without_last_pieces, wholes, open_ends))
 
 
 Passages.register("whole")(Passages)
@@ -71,6 +81,26 @@ class Paragraphs(Passages):
                     first + n for n in topic_cuts(words, own, self._min_words, self._max_words // 2)
                 ]
         return [WordRange(*ends) for ends in pairwise([*sorted(cuts), length])]
+
+    @overrides
+    def open_ends(self, document: Document) -> list[int]:
+        """The encoder sees no line breaks, and would take a heading for the start of a name."""
+        return [
+            words.end - 1
+            for sentence, following in pairwise(document.sentences)
+            if document.text[sentence.end - 1 : sentence.end].isalnum()
+            and "\n" in document.text[sentence.end : following.start]
+            and (words := document.word_range(sentence)).start < words.end
+        ]
+
+
+def _without_last_pieces(vectors: DocumentVectors, words: list[int]) -> DocumentVectors:
+    if not words:
+        return vectors
+    ends = vectors.bounds.new_tensor(words) + 1
+    kept = vectors.bounds.new_ones(len(vectors.pieces)).index_fill(0, vectors.bounds[ends] - 1, 0)
+    dropped = torch.zeros_like(vectors.bounds).index_fill(0, ends, 1).cumsum(0)
+    return DocumentVectors(vectors.pieces[kept.bool()], vectors.bounds - dropped)
 
 
 def _joined(parts: Sequence[DocumentVectors]) -> DocumentVectors:

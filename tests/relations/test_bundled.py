@@ -55,7 +55,8 @@ def test_it_scores_given_entities(allennlp, real_data):
     "typed",
     [
         "Ada Brill was born in Warsaw.[1] She studied at Norland University.[2][3]",
-        "Ada\nBrill was born in Warsaw. She studied at Norland\r\nUniversity.",
+        "Ada Brill was born in Warsaw. She studied at Norland\r\nUniversity.",
+        "About Ada Brill\n\nAda Brill was born in Warsaw. She studied at Norland University.",
         "> Ada Brill was born in Warsaw. She studied\n> at Norland University.",
         "Ada Brill was born in War-\nsaw. She studied at Norland Uni-\nversity.",
     ],
@@ -64,6 +65,11 @@ def test_marks_and_wrapped_lines_change_no_fact(extract, typed):
     clean = facts(extract("Ada Brill was born in Warsaw. She studied at Norland University."))
     assert ("Ada Brill", "educated at", "Norland University") in clean
     assert facts(extract(typed)) == clean
+
+
+def test_a_first_line_of_one_word_is_a_heading_and_costs_no_fact(extract):
+    document = extract("Ada\nBrill was born in Warsaw.")
+    assert ("Brill", "place of birth", "Warsaw") in facts(document)
 
 
 def test_names_on_separate_lines_stay_apart(extract):

@@ -45,8 +45,12 @@ def test_short_paragraphs_go_together_and_each_passage_is_encoded_alone():
     whole, passages = from_text("\n\n".join(parts)), Paragraphs(min_words=5)
     assert passages(whole) == [(0, 7), (7, 16)] and passages(from_text("")) == [(0, 0)]
     encoder = DocumentEncoder("fixtures/encoder").eval()
-    apart = [vectors.words for vectors in encoder.encode(list(map(from_text, parts)))]
-    torch.testing.assert_close(passages.encode(encoder, [whole])[0].words, torch.cat(apart))
+    first, second = encoder.encode(
+        [from_text(parts[0].replace("Title", "Title.")), from_text(parts[1])]
+    )
+    # The encoder reads a full stop after the heading, which is no word of the document.
+    apart = torch.cat([first.words[:1], first.words[2:], second.words])
+    torch.testing.assert_close(passages.encode(encoder, [whole])[0].words, apart)
 
 
 def test_mentions_in_one_sentence_are_closer_than_neighbours_in_two():
