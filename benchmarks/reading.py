@@ -11,6 +11,7 @@ import argparse
 import random
 import sys
 import textwrap
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -140,7 +141,10 @@ def main() -> None:
     runs: dict[str, Run] = {}
     for name in names:
         cases = cases_of(name, args.data, args.limit, args.joiner.replace(r"\n", "\n"))
+        started = time.perf_counter()
         runs[name] = cases, extractor([case.text for case in cases])
+        rate = len(cases) / (time.perf_counter() - started)
+        print(f"{name}: {rate:.1f} texts a second", file=sys.stderr)
     print_errors(runs, args.errors)
     if args.sweep:
         print_sweep(runs)

@@ -20,6 +20,14 @@ def best_name(spellings: Iterable[str] | Mapping[str, int], entity_type: str | N
     and capitals yield to plain names. The result has no leading "the" and no `'s`.
     """
     counts = Counter(spellings)
+    best = next(iter(counts)) if len(counts) == 1 else _best_spelling(counts, entity_type)
+    # "McDonald's" keeps its ending if it has it in every mention.
+    is_its_own = counts.total() > 1 and all(map(POSSESSIVE.search, counts))
+    best = best if is_its_own else POSSESSIVE.sub("", best) or best
+    return best[article.end() :] if (article := _ARTICLE.match(best)) else best
+
+
+def _best_spelling(counts: Counter[str], entity_type: str | None) -> str:
     common = {text for text, _ in counts.most_common(_MOST_SPELLINGS)}
     names = {text: parse_name(text, entity_type) for text in counts if text in common}
     names = {text: name for text, name in names.items() if is_proper_name(text)} or names
@@ -38,11 +46,7 @@ def best_name(spellings: Iterable[str] | Mapping[str, int], entity_type: str | N
         brevity = -len(name.words) if name.type == PLACE else 0
         return not text.isupper(), is_enough, not has_initials, is_bare, counts[text], brevity
 
-    best = max((text for text in nouns or names if is_form_of(names[text], fullest)), key=merit)
-    # "McDonald's" keeps its ending if it has it in every mention.
-    is_its_own = counts.total() > 1 and all(map(POSSESSIVE.search, counts))
-    best = best if is_its_own else POSSESSIVE.sub("", best) or best
-    return best[article.end() :] if (article := _ARTICLE.match(best)) else best
+    return max((text for text in nouns or names if is_form_of(names[text], fullest)), key=merit)
 
 
 def _is_adjective(name: Name, others: Iterable[Name]) -> bool:

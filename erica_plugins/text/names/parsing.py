@@ -126,6 +126,7 @@ def parse_name(spelling: str, entity_type: str | None = None) -> Name:
     return Name(kept, tuple(titles), generation, legal_form, kind, is_acronym, spelling)
 
 
+@lru_cache(maxsize=1 << 14)
 def is_proper_name(spelling: str) -> bool:
     """False of pronouns and of descriptions such as "the firm". It goes by the capitals."""
     words = _written_words(spelling)
