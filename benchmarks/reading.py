@@ -19,10 +19,11 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1]))
 
 import reading_cases
-from reading_scores import Case, Tally, score, share
+from reading_scores import Case, Tally, score
 
 import erica_plugins
 from erica_plugins.document import Document
+from erica_plugins.modeling.ratios import ratio
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCES = {
@@ -55,8 +56,8 @@ def figures(tallies: Mapping[str, Tally]) -> dict[str, float]:
     titles = {"knowledgenet": "KnowledgeNet", "conll04": "CoNLL04", "redocred": "Re-DocRED"}
     found = {f"{title}, F1": tallies[name].f1 for name, title in titles.items() if name in tallies}
     if {"redocred", "joined"} <= tallies.keys():
-        ratio = share(tallies["joined"].f1, tallies["redocred"].f1)
-        found["25 documents to a file, as a share of that"] = ratio
+        share = ratio(tallies["joined"].f1, tallies["redocred"].f1)
+        found["25 documents to a file, as a share of that"] = share
     for name, title in INVENTED.items():
         if name in tallies:
             found[f"{title}: stated facts found"] = tallies[name].recall
@@ -79,7 +80,7 @@ def print_report(runs: Mapping[str, Run]) -> None:
         ["Set", "Facts", "Precision", "Recall", "F1", "Both ends found", "Right at 0.7 to 0.9"],
         [
             (
-                *(name, t.facts, t.precision, t.recall, t.f1, share(t.both_ends, t.facts)),
+                *(name, t.facts, t.precision, t.recall, t.f1, ratio(t.both_ends, t.facts)),
                 _part(sum(t.near_eight_tenths), len(t.near_eight_tenths)),
             )
             for name, t in tallies.items()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from erica_plugins.document import Document, Relation
+from erica_plugins.modeling.ratios import f1, ratio
 
 Span = tuple[int, int]
 
@@ -63,23 +64,19 @@ class Tally:
 
     @property
     def precision(self) -> float:
-        return share(self.right, self.claims)
+        return ratio(self.right, self.claims)
 
     @property
     def recall(self) -> float:
-        return share(self.found, self.facts)
+        return ratio(self.found, self.facts)
 
     @property
     def f1(self) -> float:
-        return share(2 * self.precision * self.recall, self.precision + self.recall)
+        return f1(self.precision, self.recall)
 
     @property
     def unstated_asserted(self) -> float:
-        return share(self.asserted, self.unstated)
-
-
-def share(part: float, whole: float) -> float:
-    return part / whole if whole else 0.0
+        return ratio(self.asserted, self.unstated)
 
 
 def matches(one: Span, other: Span) -> bool:
