@@ -131,6 +131,10 @@ class DocumentEncoder(nn.Module, Registrable):
     def encode(self, documents: Sequence[Document]) -> list[DocumentVectors]:
         return self([self.to_pieces(document.word_texts()) for document in documents])
 
+    def piece_embeddings(self, ids: Tensor) -> Tensor:
+        """What the transformer is given for each piece, apart from its place."""
+        return self.transformer.get_input_embeddings()(ids)
+
     def export(self, folder: Path) -> None:
         """Writes the transformer, adapters merged, and the tokenizer for `transformers` to load."""
         config = deepcopy(self.transformer.config)
