@@ -1,16 +1,7 @@
 """Every change that the build makes to AllenNLP 2.10.1, with its reason."""
 
-from typing import NamedTuple
-
-
-class Edit(NamedTuple):
-    """Replaces every `old` with `new` in a file of `package`."""
-
-    path: str
-    old: str
-    new: str
-    reason: str
-    package: str = "allennlp"
+from build_support.edit import Edit
+from build_support.late_imports import LATE_IMPORTS
 
 
 def _drop(path: str, line: str) -> Edit:
@@ -123,15 +114,23 @@ _PLUGIN = [
         "the plugin loads from any folder, with no flag",
     ),
     *(
-        Edit("common/registrable.py", old, new + old, "the plugin's types need no import in Python")
-        for old, new in [
+        Edit(path, old, new + old, "the plugin's types need no import in Python")
+        for path, old, new in [
             (
+                "common/registrable.py",
                 "        keys = list(Registrable._registry[cls].keys())\n",
                 "        import erica_plugins._components\n\n",
             ),
             (
+                "common/registrable.py",
                 "        if name in Registrable._registry[cls]:\n",
                 "        if name not in Registrable._registry[cls]:\n"
+                "            import erica_plugins._components\n",
+            ),
+            (
+                "common/from_params.py",
+                "        registered_subclasses = Registrable._registry.get(cls)\n",
+                "        if is_base_registrable(cls) and cls not in Registrable._registry:\n"
                 "            import erica_plugins._components\n",
             ),
         ]
@@ -340,42 +339,7 @@ _FINDING_COMPONENTS = [
     ),
 ]
 
-_SELDOM_USED = "NLTK and scikit-learn take 100 MB, so they load when they are used"
-_TREE_FOR_TYPES = (
-    "from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    from nltk import Tree\n"
-)
-_EVALB = "training/metrics/evalb_bracketing_scorer.py"
-_LATE_IMPORTS = [
-    Edit("training/metrics/auc.py", "from sklearn import metrics\n", "", _SELDOM_USED),
-    Edit(
-        "training/metrics/auc.py",
-        "        false_positive_rates, true_positive_rates, _ =",
-        "        from sklearn import metrics\n\n"
-        "        false_positive_rates, true_positive_rates, _ =",
-        _SELDOM_USED,
-    ),
-    *(
-        Edit(f"fairness/{name}.py", old, new, _SELDOM_USED)
-        for name in ("bias_direction", "bias_mitigators")
-        for old, new in [
-            ("import sklearn\n", "import importlib\n"),
-            ("sklearn.svm.", 'importlib.import_module("sklearn.svm").'),
-        ]
-    ),
-    Edit(_EVALB, "from nltk import Tree\n", _TREE_FOR_TYPES, _SELDOM_USED),
-    Edit(_EVALB, "List[Tree]", 'List["Tree"]', _SELDOM_USED),
-    *(
-        Edit("common/ontonotes.py", old, new, _SELDOM_USED, "allennlp_models")
-        for old, new in [
-            ("from nltk import Tree\n", _TREE_FOR_TYPES),
-            ("Optional[Tree]", 'Optional["Tree"]'),
-            ("parse_tree = Tree.", "from nltk import Tree\n\n            parse_tree = Tree."),
-        ]
-    ),
-]
-
 EDITS = [
-    *_LATE_IMPORTS,
     *_IMPORTS,
     *_CURRENT_LIBRARIES,
     *_PLUGIN,
@@ -384,4 +348,5 @@ EDITS = [
     *_WHOLE_FILES,
     *_DISTRIBUTED,
     *_COMMAND_LINE,
+    *LATE_IMPORTS,
 ]

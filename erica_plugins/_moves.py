@@ -83,4 +83,6 @@ MODULES = {
 }
 
 # Names that left a module which is still there: its present path, the name, and the new place.
-NAMES: dict[str, dict[str, str]] = {}
+NAMES: dict[str, dict[str, str]] = {
+    "relations.pairs.rules": {"LearnRules": "relations.pairs.rule_learning.LearnRules"},
+}

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from pathlib import Path
 
@@ -29,3 +30,28 @@ def test_finding_components_runs_no_namesake_of_a_subpackage(tmp_path, monkeypat
     monkeypatch.syspath_prepend(tmp_path)
     import_module_and_submodules("erica_plugins")
     assert "modeling" not in sys.modules
+
+
+def test_what_loads_on_demand_is_where_it_was(tmp_path):
+    from allennlp import commands, training
+    from allennlp.common.file_utils import FileLock, LocalCacheResource, inspect_cache
+
+    assert training.Trainer is training.trainer.Trainer and commands.Train is commands.train.Train
+    assert not hasattr(training, "nothing") and FileLock.__module__.startswith("cached_path")
+    with LocalCacheResource("r", "1", str(tmp_path)) as resource, resource.writer() as file:
+        file.write("cached")
+    inspect_cache(cache_dir=tmp_path)
+    assert resource.cached()
+
+
+def test_a_new_program_finds_every_name_whatever_it_has_imported():
+    program = """
+from allennlp.common import Params
+from allennlp.training.trainer import Trainer
+from allennlp.training.callbacks import TrainerCallback
+TrainerCallback.from_params(Params({"type": "learn_rules"}), serialization_dir="")
+from allennlp.commands import Subcommand
+print(*Trainer.list_available(), *Subcommand.list_available())
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    assert {"gradient_descent", "no_op", "diff", "query"} <= {*done.stdout.decode().split()}

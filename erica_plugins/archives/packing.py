@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import re
 import tarfile
 import zlib
@@ -33,7 +34,8 @@ def locate(archive: StrPath, cuda_device: int = -1) -> str:
     if cuda_device >= (count := torch.cuda.device_count()):
         raise InputError(f"there is no GPU {cuda_device}: torch finds {count} on this machine")
     if not str(archive).startswith(_BUNDLED):
-        return cached_path(archive)
+        # Its first call imports the clients of three clouds.
+        return str(Path(archive)) if os.path.exists(archive) else cached_path(archive)  # noqa: PTH110
     bundled = {_BUNDLED + p.name.split(".")[0]: p for p in pretrained.FOLDER.glob("*.tar.gz")}
     if archive not in bundled:
         raise InputError(f"{archive}: the bundled models are {', '.join(sorted(bundled))}")

@@ -38,7 +38,7 @@ COMMANDS = {
 
 def answer_help(arguments: Sequence[str]) -> bool:
     """Whether it printed the help. Only AllenNLP itself can list another plugin's commands."""
-    if list(arguments) not in ([], ["-h"], ["--help"]) or _has_other_plugins():
+    if list(arguments) not in ([], ["-h"], ["--help"]) or has_other_plugins():
         return False
     parser = argparse.ArgumentParser("allennlp", description="Run AllenNLP")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
@@ -49,7 +49,7 @@ def answer_help(arguments: Sequence[str]) -> bool:
     return True
 
 
-def _has_other_plugins() -> bool:
+def has_other_plugins() -> bool:
     lists = Path(".allennlp_plugins"), Path.home() / ".allennlp" / "plugins"
     listed = {name for path in lists if path.is_file() for name in path.read_bytes().split()}
     installed = map(find_spec, ("allennlp_semparse", "allennlp_server"))

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-
-from scipy.cluster.hierarchy import DisjointSet
+from typing import TYPE_CHECKING
 
 from erica_plugins.coref.choices import Choice
 from erica_plugins.coref.passages import Candidate, Naming
@@ -13,6 +12,9 @@ from erica_plugins.text.names import Name, compatible, group_names, parse_name, 
 from erica_plugins.text.naming import name_in, plain_words
 from erica_plugins.text.phrases import Kind
 from erica_plugins.text.spelling import spelling
+
+if TYPE_CHECKING:
+    from scipy.cluster.hierarchy import DisjointSet
 
 # Spelling alone joins a short name to a fuller one, unless the model scores every such link lower.
 _VETO = -3.0
@@ -82,11 +84,13 @@ def _best_links(choices: list[Choice], names: list[Name]) -> dict[frozenset[Name
     return best
 
 
-def same_names(links: Iterable[tuple[Candidate, bool, list[Candidate]]]) -> DisjointSet:
+def same_names(links: Iterable[tuple[Candidate, bool, list[Candidate]]]) -> "DisjointSet":
     """Joins the keys of linked names if one is a form of the other. Decoders use `with_namings`.
 
     Each candidate comes with whether it is a mention, and its likely antecedents, best first.
     """
+    from scipy.cluster.hierarchy import DisjointSet
+
     names = DisjointSet()
     for candidate, _, antecedents in links:
         if candidate.phrase.kind == Kind.NAME:

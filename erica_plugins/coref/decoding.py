@@ -8,9 +8,9 @@ from typing import NamedTuple
 from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
-from scipy.cluster.hierarchy import DisjointSet
 
 from erica_plugins.coref.choices import Choice
+from erica_plugins.coref.disjoint_sets import DisjointSet
 from erica_plugins.coref.passages import Candidate
 from erica_plugins.document import WordRange
 from erica_plugins.text.names import Name, can_be_one
@@ -129,7 +129,7 @@ class _Identity(NamedTuple):
 
 class _AnchoredClusters:
     def __init__(self) -> None:
-        self.sets = DisjointSet()
+        self.sets: DisjointSet[WordRange] = DisjointSet()
         self._identities: dict[WordRange, _Identity] = {}
         self._first_with: dict[Hashable, WordRange] = {}
 

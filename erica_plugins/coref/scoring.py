@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 METRICS = ("muc", "b3", "ceafe", "mention")
 COUNTS = ("recall_numerator", "recall_denominator", "precision_numerator", "precision_denominator")
@@ -66,6 +64,9 @@ def _cluster_of(clusters: Clusters, singletons: bool) -> dict[Hashable, int]:
 
 def _best_alignment(similarities: dict[tuple[int, int], float]) -> float:
     """The greatest sum over one-to-one pairs. It is sparse, as a book has thousands of clusters."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
     if not similarities:
         return 0.0
     rows, columns = np.array(list(similarities)).T

@@ -9,8 +9,6 @@ from itertools import pairwise, permutations
 from pathlib import Path
 from typing import Any
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from erica_plugins.document import Span
 from erica_plugins.errors import InputError, located, recoverable
 from erica_plugins.files import StrPath, open_text
@@ -158,6 +156,8 @@ def _record(lines: list[str], texts: tuple[str, str]) -> dict[str, Any]:
 
 def _groups(mentions: dict[str, _Mention], links: list[tuple[str, str, str]]) -> list[list[str]]:
     """Mentions are one entity if they are linked so, or are one name of one type."""
+    from scipy.cluster.hierarchy import DisjointSet
+
     same = DisjointSet(mentions)
     first: dict[Hashable, str] = {}
     for name, mention in mentions.items():

@@ -3,7 +3,6 @@
 import numpy as np
 import torch
 from allennlp.common import Registrable
-from scipy.special import expit, logit
 from torch import Tensor, nn
 
 _EDGE = 1e-7
@@ -34,15 +33,24 @@ class Calibration(nn.Module, Registrable):
         self.shift.fill_(shift)
 
     def forward(self, scores: np.ndarray) -> np.ndarray:
-        return expit(float(self.slope) * _log_odds(scores) + float(self.shift))
+        return _chance(float(self.slope) * _log_odds(scores) + float(self.shift))
 
     def undo(self, score: float) -> float:
         """The raw score that gives `score`."""
-        return float(expit((logit(score) - float(self.shift)) / float(self.slope)))
+        return float(_chance((_logit(score) - float(self.shift)) / float(self.slope)))
 
 
 Calibration.register("platt")(Calibration)
 
 
 def _log_odds(scores: np.ndarray) -> np.ndarray:
-    return logit(scores.clip(_EDGE, 1 - _EDGE))
+    return _logit(scores.clip(_EDGE, 1 - _EDGE))
+
+
+# SciPy has these two as well, but is slow to import.
+def _logit(chances: np.ndarray | float) -> np.ndarray:
+    return torch.from_numpy(np.asarray(chances, dtype=float)).logit().numpy()
+
+
+def _chance(logits: np.ndarray) -> np.ndarray:
+    return torch.from_numpy(np.asarray(logits)).sigmoid().numpy()

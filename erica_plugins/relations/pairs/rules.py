@@ -7,12 +7,10 @@ from typing import Any
 
 import torch
 from allennlp.common import Registrable
-from allennlp.training import GradientDescentTrainer, TrainerCallback
 from overrides import overrides
 from torch import Tensor, nn
 
 from erica_plugins.document import Document, Relation
-from erica_plugins.modeling.field import document_of
 from erica_plugins.parallel.distributed import from_all_processes
 
 # A premise is a path from head to tail. A step is 2 * relation, plus 1 if it is walked backwards.
@@ -107,16 +105,3 @@ class RelationRules(nn.Module, Registrable):
 
 
 RelationRules.register("paths")(RelationRules)
-
-
-@TrainerCallback.register("learn_rules")
-class LearnRules(TrainerCallback):
-    """Counts the model's rules from the training data, before the first epoch."""
-
-    @overrides
-    def on_start(
-        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
-    ) -> None:
-        for module in trainer.model.modules():
-            if isinstance(module, RelationRules):
-                module.learn(map(document_of, trainer.data_loader.iter_instances()))
