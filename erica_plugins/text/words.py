@@ -2,7 +2,7 @@
 
 import re
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +19,8 @@ _SPACE = re.compile(r"[^\S ]|\xad(?!\w)")
 # spaCy takes quadratic time on a long run with no space, so such runs are cut.
 _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 _RUN_PIECE = 100
+_RUN = re.compile(r"\S+")
+_MOST_KNOWN_RUNS = 30_000
 _SPACY_LOCK = threading.Lock()
 
 
@@ -30,35 +32,46 @@ def find_words(text: str) -> list[Span]:
         for run in _LONG_RUN.finditer(rest)
         for cut in range(run.start() + _RUN_PIECE, run.end(), _RUN_PIECE)
     ]
-    for start, end in pairwise([0, *cuts, len(text)]):
-        words += [
-            Span(start + offset, start + offset + length)
-            for offset, length, is_space in _spacy_tokens(rest[start:end])
-            if not is_space
-        ]
+    for first, last in pairwise([0, *cuts, len(text)]):
+        for run in _RUN.finditer(rest, first, last):
+            at = run.start()
+            for start, end in _words_in(run[0]):
+                words.append(Span(at + start, at + end))
     return sorted(words)
 
 
-def _spacy_tokens(text: str) -> list[list[int]]:
-    # The memory zone keeps spaCy's vocabulary from growing. Threads cannot share one.
-    with _SPACY_LOCK, _pipeline().memory_zone():
-        return _pipeline().tokenizer(text).to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist()
+@lru_cache(maxsize=_MOST_KNOWN_RUNS)
+def _words_in(run: str) -> tuple[tuple[int, int], ...]:
+    """`run` has no space."""
+    with _SPACY_LOCK:
+        tokenizer = _tokenizer()
+        # Only an exception, such as "cannot", splits mere letters.
+        if run.isascii() and run.isalpha() and run not in tokenizer.rules:
+            return ((0, len(run)),)
+        # The memory zone keeps spaCy's vocabulary from growing. Threads cannot share one.
+        with tokenizer.vocab.memory_zone():
+            return tuple((word.idx, word.idx + len(word)) for word in tokenizer(run))
 
 
 @cache
-def _pipeline() -> Any:
-    import spacy
-    from spacy import attrs
+def _tokenizer() -> Any:
+    from spacy import attrs, util
+    from spacy.lang.en import EnglishDefaults as English
     from spacy.lang.tokenizer_exceptions import emoticons
+    from spacy.tokenizer import Tokenizer
+    from spacy.vocab import Vocab
 
-    pipeline = spacy.blank("en")
-    # Each word is new in a memory zone, and its other attributes would treble the time.
-    getters, needed = pipeline.vocab.lex_attr_getters, (attrs.IS_SPACE, attrs.LANG)
-    pipeline.vocab.lex_attr_getters = {name: getters[name] for name in needed}
     # The end of "(AP):" is no emoticon, and "Wed" is not "We'd".
     unwanted = {*emoticons, "Wed", "wed", "Id", "id"}
-    rules = {word: rule for word, rule in pipeline.tokenizer.rules.items() if word not in unwanted}
+    rules = {w: rule for w, rule in English.tokenizer_exceptions.items() if w not in unwanted}
     for word in LEADING_ABBREVIATIONS | CLOSING_ABBREVIATIONS | OTHER_ABBREVIATIONS:
         rules[f"{word}."] = [{attrs.ORTH: f"{word}."}]
-    pipeline.tokenizer.rules = rules
-    return pipeline
+    return Tokenizer(
+        Vocab(),  # An English one would work out attributes of each word, which trebles the time.
+        rules,
+        util.compile_prefix_regex(English.prefixes).search,
+        util.compile_suffix_regex(English.suffixes).search,
+        util.compile_infix_regex(English.infixes).finditer,
+        English.token_match,
+        English.url_match,
+    )
