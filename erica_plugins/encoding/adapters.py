@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 
 
-def add_adapters(transformer: nn.Module, rank: int) -> None:
+def add_adapters(transformer: nn.Module, rank: int, upper_layers: int | None = None) -> None:
     from peft import LoraConfig, inject_adapter_in_model
 
-    config = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
+    targets = "all-linear" if upper_layers is None else _upper_linears(transformer, upper_layers)
+    config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets)
     inject_adapter_in_model(config, transformer)
     for module in transformer.modules():
         if hasattr(module, "cast_input_dtype_enabled"):
@@ -34,6 +36,20 @@ def merged_weights(transformer: nn.Module) -> dict[str, Tensor]:
             key = f"{name}.base_layer.weight"
             weights[key] = weights[key] + delta("default").detach()
     return {name.replace(".base_layer", ""): weight for name, weight in weights.items()}
+
+
+def _upper_linears(transformer: nn.Module, count: int) -> list[str]:
+    """The names of the linear modules in the last `count` layers."""
+    # Each family has its own name for the list of layers, which is its outermost list.
+    path, layers = next(m for m in transformer.named_modules() if isinstance(m[1], nn.ModuleList))
+    if not 1 <= count <= len(layers):
+        raise ConfigurationError(f"adapter_layers is {count}: it must be from 1 to {len(layers)}")
+    return [
+        name
+        for number in range(len(layers) - count, len(layers))
+        for name, module in layers[number].named_modules(prefix=f"{path}.{number}")
+        if isinstance(module, nn.Linear)
+    ]
 
 
 def _frozen(transformer: nn.Module, prefix: str) -> dict[str, Tensor]:

@@ -1,8 +1,6 @@
 """The one component that turns words into vectors, for every task."""
 
-from collections.abc import Sequence
 from copy import deepcopy
-from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,28 +8,27 @@ import torch
 from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
-from torch import Tensor, nn
+from torch import Tensor
 
 from erica_plugins.archives.encoder_digest import STORED_FOLDER, EncoderDigest
 from erica_plugins.archives.starting import weights_and_vocabulary
-from erica_plugins.document import Document
 from erica_plugins.encoding.adapters import add_adapters, merged_weights, set_merged
 from erica_plugins.encoding.loading import configure, load_pretrained, longest_input
 from erica_plugins.encoding.markers import MarkerEmbeddings, add_markers, marker_ids
-from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
+from erica_plugins.encoding.pieces import PieceTokenizer
 from erica_plugins.encoding.runtime.passes import Passes
-from erica_plugins.encoding.vectors import DocumentVectors
-from erica_plugins.encoding.windows import overlapping_windows
+from erica_plugins.encoding.windowed import WindowedEncoder
 from erica_plugins.parallel.forks import use_one_thread_after_forks
 
 
-class DocumentEncoder(nn.Module, Registrable):
+class DocumentEncoder(WindowedEncoder, Registrable):
     """A BERT-style transformer that reads text of any length in overlapping windows.
 
     - `model_name`: a name on the model hub, or a folder.
     - `window`: pieces read at once, special tokens included; by default all that fit.
     - `overlap`: pieces that neighbouring windows share; by default a quarter of the window.
     - `adapter_rank`: train low-rank adapters of this rank, or with 0 the transformer itself.
+    - `adapter_layers`: only this many layers at the top get adapters, and a backward pass.
     - `marker_pairs`: how many pairs of entity markers to add to the vocabulary.
     - `dropout`, `attention_dropout`: replace the pretrained rates.
     - `bf16_training`: train in bf16 where the hardware has it.
@@ -62,6 +59,7 @@ class DocumentEncoder(nn.Module, Registrable):
         reduced_precision: bool = False,
         frozen: bool = False,
         pretrained_file: str | None = None,
+        adapter_layers: int | None = None,
     ) -> None:
         super().__init__()
         use_one_thread_after_forks()
@@ -92,8 +90,12 @@ class DocumentEncoder(nn.Module, Registrable):
         if not 0 <= self.overlap < self.window // 2:
             raise ConfigurationError(f"overlap is {overlap}: it must be under half the window")
         if adapter_rank:
-            add_adapters(self.transformer, adapter_rank)
+            add_adapters(self.transformer, adapter_rank, adapter_layers)
+        elif adapter_layers is not None:
+            raise ConfigurationError("adapter_layers needs an adapter_rank above 0")
         self.frozen = frozen
+        self.pieces_per_pass = pieces_per_pass
+        self.reduced_precision = reduced_precision
         self._passes = Passes(
             self.transformer,
             self.to_pieces,
@@ -112,6 +114,7 @@ class DocumentEncoder(nn.Module, Registrable):
             self.requires_grad_(False)
         self.train()
 
+    @overrides
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
@@ -128,11 +131,8 @@ class DocumentEncoder(nn.Module, Registrable):
         set_merged(self.transformer, True)
         self._passes.set_fixed(True)
 
-    def encode(self, documents: Sequence[Document]) -> list[DocumentVectors]:
-        return self([self.to_pieces(document.word_texts()) for document in documents])
-
+    @overrides
     def piece_embeddings(self, ids: Tensor) -> Tensor:
-        """What the transformer is given for each piece, apart from its place."""
         return self.transformer.get_input_embeddings()(ids)
 
     def export(self, folder: Path) -> None:
@@ -148,50 +148,18 @@ class DocumentEncoder(nn.Module, Registrable):
         plain.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
-    def forward(
-        self,
-        documents: Sequence[WordPieces],
-        prefixes: Sequence[Sequence[int]] | None = None,
-        segments: bool = False,
-    ) -> list[DocumentVectors]:
-        """A document's prefix goes before each of its windows, and gets no vectors of its own.
-
-        With `segments`, what follows a window's first separator is BERT's second segment.
-        """
-        inputs: list[list[int]] = []
-        kept: list[tuple[int, slice]] = []
-        start, separator = self.to_pieces.start_id, self.to_pieces.separator_id
-        for index, words in enumerate(documents):
-            ids = list(chain.from_iterable(words))
-            lead = [start, *prefixes[index], separator] if prefixes and prefixes[index] else [start]
-            room = self.window - len(lead) - 1
-            if room <= self.overlap:
-                raise ConfigurationError(f"a prefix of {len(lead)} pieces fills the window")
-            for window in overlapping_windows(len(ids), room, self.overlap):
-                inputs.append([*lead, *ids[window.start : window.end], separator])
-                shift = len(lead) - window.start
-                kept.append((index, slice(window.keep_start + shift, window.keep_end + shift)))
-
-        nothing = torch.zeros(0, self.get_output_dim(), device=self.transformer.device)
-        parts = [[nothing] for _ in documents]
-        windows: list[list[Tensor]] = [[] for _ in documents]
-        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen):
-            outputs = self._passes(inputs, segments)
-        for (index, keep), vectors in zip(kept, outputs, strict=True):
-            parts[index].append(vectors[keep])
-            windows[index].append(vectors)
-        return [
-            DocumentVectors(
-                torch.cat(pieces),
-                torch.tensor([0, *accumulate(map(len, words))], device=nothing.device),
-                whole,
-            )
-            for pieces, words, whole in zip(parts, documents, windows, strict=True)
-        ]
-
     def precision(self) -> torch.autocast:
         """The context in which the transformer, and any head as costly, computes."""
         return self._passes.precision()
+
+    @overrides
+    def _transform(self, windows: list[list[int]], segments: bool) -> list[Tensor]:
+        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen):
+            return self._passes(windows, segments)
+
+    @property
+    def _device(self) -> torch.device:
+        return self.transformer.device
 
     def _start_from(self, archive: str) -> None:
         state, _ = weights_and_vocabulary(archive, self.source)
@@ -202,7 +170,8 @@ class DocumentEncoder(nn.Module, Registrable):
             self.load_state_dict(own)
         except RuntimeError as error:
             raise ConfigurationError(
-                f"{archive} holds an encoder of another size or adapter_rank: {str(error)[:200]}"
+                f"{archive} holds an encoder of another size or adapter_rank, "
+                f"or with other adapter_layers: {str(error)[:200]}"
             ) from None
 
 

@@ -54,9 +54,20 @@ def longest_input(transformer: Any) -> int:
     return transformer.config.max_position_embeddings - (0 if padding is None else padding + 1)
 
 
+def local_folder(source: str) -> Path | None:
+    """`source` itself, or its folder in the hub's cache. `None` if it is not on this machine."""
+    if Path(source).is_dir():
+        return Path(source)
+    from huggingface_hub import try_to_load_from_cache
+
+    with suppress(ValueError):  # It is no name that the hub could have.
+        if isinstance(file := try_to_load_from_cache(source, "config.json"), str):
+            return Path(file).parent
+    return None
+
+
 def _from_cache_or_hub(source: str, load: Callable[[str], T]) -> T:
     """The hub is asked only for what is not cached: with no network, asking takes minutes."""
-    from huggingface_hub import try_to_load_from_cache
     from safetensors import SafetensorError
 
     is_folder = Path(source).is_dir()
@@ -65,8 +76,8 @@ def _from_cache_or_hub(source: str, load: Callable[[str], T]) -> T:
     failures = (OSError, ValueError, TypeError, RuntimeError, SafetensorError)
     with suppress(*failures):
         # By its folder, since even `local_files_only` lets the hub's client open a connection.
-        if not is_folder and isinstance(file := try_to_load_from_cache(source, "config.json"), str):
-            return load(str(Path(file).parent))
+        if not is_folder and (folder := local_folder(source)):
+            return load(str(folder))
     try:
         return load(source)
     except failures as error:

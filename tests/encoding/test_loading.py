@@ -1,9 +1,11 @@
+import re
 import shutil
 import socket
 
 import pytest
 import torch
 import transformers
+from allennlp.common.checks import ConfigurationError
 from huggingface_hub import constants
 
 from erica_plugins.encoding.encoder import DocumentEncoder
@@ -68,3 +70,24 @@ def test_a_cached_encoder_opens_no_connection(tmp_path, monkeypatch):
     encoder = DocumentEncoder("someone/tiny", frozen=True)
     assert len(encoder.encode([from_text("It rained")])[0].pieces) == 2
     assert MaskedLanguage(encoder).bias.shape == (len(encoder.tokenizer),)
+
+
+@pytest.mark.parametrize("family", ["bert", *FAMILIES])
+def test_adapters_on_the_upper_layers_leave_the_lower_out_of_the_backward_pass(family, tmp_path):
+    depth = {"n_layers" if family == "distilbert" else "num_hidden_layers": 3}
+    source = write_encoder(tmp_path, family, **FAMILIES.get(family, SIZE) | depth)
+    encoder = DocumentEncoder(source, adapter_rank=2, adapter_layers=2)
+    layers = next(m for m in encoder.modules() if isinstance(m, torch.nn.ModuleList))
+    outputs = []
+    for layer in layers:
+        layer.register_forward_hook(lambda _, __, output: outputs.append(output[0]))
+    encoder.encode([from_text("It rained")])[0].pieces[:, 0].sum().backward()
+    assert [output.requires_grad for output in outputs] == [False, True, True]
+    assert {re.search(r"\.(\d)\.", name)[1] for name in encoder.state_dict()} == {"1", "2"}
+    assert all(w.grad.any() for name, w in encoder.named_parameters() if "lora_B" in name)
+
+
+@pytest.mark.parametrize(("rank", "layers"), [(2, 0), (2, 2), (0, 1)])
+def test_adapter_layers_that_cannot_be_are_refused(rank, layers):
+    with pytest.raises(ConfigurationError, match="adapter_layers"):
+        DocumentEncoder("fixtures/encoder", adapter_rank=rank, adapter_layers=layers)

@@ -20,15 +20,14 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 _EXPORT_LOCK = threading.Lock()
 
 
-class OnnxLayers:
+class GraphLayers:
     """Threads may share one. In int8 it takes one window at a time, with no padding.
 
-    The weights are exported at the first call.
     int8 scales its activations by their largest value, so a batch would change the results.
     """
 
-    def __init__(self, transformer: Any, int8: bool) -> None:
-        self._transformer = transformer
+    def __init__(self, graph: bytes, int8: bool) -> None:
+        self._graph = graph
         self._int8 = int8
         self._sessions: dict[int, Any] = {}
 
@@ -45,8 +44,27 @@ class OnnxLayers:
         """A session's number of threads is fixed, so there is one for each number in use."""
         with _EXPORT_LOCK:
             if threads not in self._sessions:
-                self._sessions[threads] = _start(_graph(self._transformer, self._int8), threads)
+                self._sessions[threads] = _start(self._load_graph(), threads)
             return self._sessions[threads]
+
+    def _load_graph(self) -> bytes:
+        return self._graph
+
+
+class OnnxLayers(GraphLayers):
+    """The layers of a transformer, whose weights are exported at the first call."""
+
+    def __init__(self, transformer: Any, int8: bool) -> None:
+        super().__init__(b"", int8)
+        self._transformer = transformer
+
+    def _load_graph(self) -> bytes:
+        return _cached_graph(self._transformer, self._int8)
+
+
+@torch.no_grad()
+def graph_of(transformer: Any, int8: bool) -> bytes:
+    return serialized_graph(merged_layers(transformer), _settings(transformer, int8))
 
 
 def _start(graph: bytes, threads: int) -> Any:
@@ -69,21 +87,21 @@ def _start(graph: bytes, threads: int) -> Any:
 
 
 @torch.no_grad()
-def _graph(transformer: Any, int8: bool) -> bytes:
-    config = transformer.config
-    bits = _weight_bits() if int8 else None
-    settings = GraphSettings(config.num_attention_heads, config.layer_norm_eps, bits)
-    digest = hashlib.sha256(repr((GRAPH_VERSION, settings)).encode())
+def _cached_graph(transformer: Any, int8: bool) -> bytes:
+    digest = hashlib.sha256(repr((GRAPH_VERSION, _settings(transformer, int8))).encode())
     for layer in merged_layers(transformer):
         for tensor in (tensor for affine in layer for tensor in affine):
             digest.update(repr(tensor.shape).encode())
             digest.update(tensor.detach().contiguous().numpy().data)
-    return cached_export(
-        digest.hexdigest(), lambda: serialized_graph(merged_layers(transformer), settings)
-    )
+    return cached_export(digest.hexdigest(), lambda: graph_of(transformer, int8))
 
 
-def _weight_bits() -> int:
+def _settings(transformer: Any, int8: bool) -> GraphSettings:
+    config, bits = transformer.config, weight_bits() if int8 else None
+    return GraphSettings(config.num_attention_heads, config.layer_norm_eps, bits)
+
+
+def weight_bits() -> int:
     """Without VNNI, an x86 CPU sums products in 16 bits, which 8-bit weights can overflow."""
     capabilities = torch.cpu.get_capabilities()
     has_vnni = any(capabilities.get(name) for name in ("avx512_vnni", "avx_vnni"))

@@ -1,6 +1,5 @@
 """Takes windows through the transformer: in which groups, at which precision, on which runtime."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +8,7 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from erica_plugins.encoding.pieces import PieceTokenizer
+from erica_plugins.encoding.runtime.groups import LEAST_FILL, by_length, padded, segment_numbers
 from erica_plugins.encoding.runtime.layers import Layers, has_bert_layers
 from erica_plugins.encoding.runtime.onnx_layers import OnnxLayers
 from erica_plugins.encoding.runtime.packed import PackedLayers
@@ -43,14 +43,14 @@ class Passes:
         layers = self._faster_layers()
         is_packed = isinstance(layers, PackedLayers)
         is_int8 = isinstance(layers, OnnxLayers) and self.reduced_precision
-        for group in _by_length(inputs, 0 if is_int8 else self.budget, 0.5 if is_packed else 0.75):
+        least_fill = 0.5 if is_packed else LEAST_FILL
+        for group in by_length(inputs, 0 if is_int8 else self.budget, least_fill):
             width = len(inputs[group[0]])
             if self._uses_bf16():
                 # Kernels are compiled and kept for each new shape, so few shapes are used.
                 width = min(width + -width % 8, self.window)
-            padding = [self.tokenizer.padding_id] * width
-            rows = [(inputs[index] + padding)[:width] for index in group]
-            ids = torch.tensor(rows, device=self.transformer.device)
+            rows = [inputs[index] for index in group]
+            ids = padded(rows, width, self.tokenizer.padding_id).to(self.transformer.device)
             if self.recompute and torch.is_grad_enabled():
                 vectors = checkpoint(self._transform, ids, segments, layers, use_reentrant=False)
             else:
@@ -66,8 +66,7 @@ class Passes:
         types = None
         # RoBERTa has one segment, and DistilBERT and ModernBERT have none.
         if segments and getattr(self.transformer.config, "type_vocab_size", 0) > 1:
-            is_separator = (ids == self.tokenizer.separator_id).long()
-            types = (is_separator.cumsum(1) - is_separator).clamp(max=1)
+            types = segment_numbers(ids, self.tokenizer.separator_id)
         mask = ids != self.tokenizer.padding_id
         if layers:
             return layers(self.transformer.embeddings(input_ids=ids, token_type_ids=types), mask)
@@ -93,16 +92,3 @@ class Passes:
             return wanted and torch.cuda.is_bf16_supported(including_emulation=False)
         names = ("avx512_bf16", "amx_bf16")
         return trains_in_it and any(map(torch.cpu.get_capabilities().get, names))
-
-
-def _by_length(inputs: list[list[int]], budget: int, least_fill: float) -> Iterator[list[int]]:
-    """Longest first. A group ends at the budget, or where a row would be too much padding."""
-    group: list[int] = []
-    for index in sorted(range(len(inputs)), key=lambda i: -len(inputs[i])):
-        width = len(inputs[group[0]]) if group else 0
-        if width * (len(group) + 1) > budget or len(inputs[index]) < least_fill * width:
-            yield group
-            group = []
-        group.append(index)
-    if group:
-        yield group
