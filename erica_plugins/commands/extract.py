@@ -14,7 +14,7 @@ from overrides import overrides
 from erica_plugins.commands.inputs import INPUT_HELP, add_column_options, columns_of
 from erica_plugins.commands.query import add_view_options
 from erica_plugins.errors import InputError
-from erica_plugins.export.choice import writer_for
+from erica_plugins.export.choice import writer_for, writers
 from erica_plugins.export.database import Database
 from erica_plugins.export.writer import Writer
 from erica_plugins.extraction.extractor import Settings
@@ -33,7 +33,7 @@ class Extract(Subcommand):
         command = parser.add_parser(self.name, help="Turn documents into a knowledge graph.")
         add = command.add_argument
         add("files", nargs="*", metavar="FILE", help=INPUT_HELP)
-        add("--format", choices=Writer.list_available(), help="by default, by the suffix, or jsonl")
+        add("--format", choices=list(writers()), help="by default, by the suffix, or jsonl")
         add("--output-file", help="by default, standard output; for neo4j, a folder")
         add("--merge", action="store_true", help="make one graph; a .duckdb output always is")
         add("--aliases", metavar="FILE", help="merge by this CSV too: a row is one entity's names")
@@ -106,10 +106,13 @@ def _anywhere(path: str) -> str:
 @contextmanager
 def _quiet_logs() -> Iterator[None]:
     """Each setting of each model would otherwise be logged, and hide the input's problems."""
-    from transformers.utils.logging import disable_progress_bar
+    from huggingface_hub.utils import disable_progress_bars
 
     if not {"ALLENNLP_LOG_LEVEL", "ALLENNLP_DEBUG"} & os.environ.keys():
-        disable_progress_bar()
+        disable_progress_bars()
+        # It asks the hub's client once, as it loads.
+        if loaded := sys.modules.get("transformers.utils.logging"):
+            loaded.disable_progress_bar()
         logging.disable(logging.INFO)
     try:
         yield

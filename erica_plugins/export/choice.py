@@ -21,7 +21,7 @@ def writers() -> dict[str, Writer]:
     """Ours, and those that the user has registered."""
     for module in _MODULES:
         import_module(f"{__package__}.{module}")
-    return {name: Writer.by_name(name)() for name in Writer.list_available()}
+    return {name: Writer.by_name(name)() for name in Writer.list_imported()}
 
 
 def writer_for(format_: str | None, output: str | None, default: str = "jsonl") -> Writer:

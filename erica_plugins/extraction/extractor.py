@@ -7,7 +7,6 @@ from itertools import chain
 from typing import Any, overload
 
 from allennlp.common.params import parse_overrides
-from allennlp.models import load_archive
 from more_itertools import chunked
 
 from erica_plugins.coref.model import CorefResolver
@@ -15,14 +14,15 @@ from erica_plugins.document import Document
 from erica_plugins.errors import InputError
 from erica_plugins.extraction.joining import with_references, with_wider_evidence
 from erica_plugins.extraction.linking import linked
+from erica_plugins.extraction.loading import Kind, load_model
 from erica_plugins.extraction.reading import given_document, read_files
 from erica_plugins.files import StrPath
 from erica_plugins.formats.sources import Columns
 from erica_plugins.knowledge.kb.base import KnowledgeBase
 from erica_plugins.modeling.field import relation_names
-from erica_plugins.modeling.model import DocumentModel
 from erica_plugins.parallel.overlap import overlapped
 from erica_plugins.relations.model import RelationExtractor
+from erica_plugins.relations.pairs import meetings  # noqa: F401 (spares a search of all modules)
 
 _BATCH_SIZE = 8
 
@@ -56,7 +56,8 @@ class Extractor:
         self._model: RelationExtractor = self._load(settings.model, RelationExtractor)
         self._resolver: CorefResolver | None = None
         if settings.coref_model is not None:
-            self._resolver = self._load(settings.coref_model, CorefResolver)
+            reduced_precision = self._model.encoder.reduced_precision
+            self._resolver = self._load(settings.coref_model, CorefResolver, reduced_precision)
         self.relation_names = relation_names(self._model.vocab)
         own = float(self._model.threshold)
         self.threshold = own if settings.threshold is None else settings.threshold
@@ -112,12 +113,8 @@ class Extractor:
         (resolved,) = self._resolver.annotate([replace(document, entities=None)], singletons=False)
         return with_references(document, resolved.entities or ())
 
-    def _load(self, archive: str, kind: type[DocumentModel]) -> Any:
+    def _load(self, archive: str, kind: type[Kind], reduced_precision: bool = False) -> Kind:
         overrides = parse_overrides(self._settings.overrides)
         if self._settings.encoder is not None:
             overrides["model.encoder.model_name"] = self._settings.encoder
-        model = load_archive(archive, self._settings.cuda_device, overrides).model
-        if not isinstance(model, kind):
-            raise InputError(f"{archive}: holds a {type(model).__name__}, not a {kind.__name__}")
-        model.eval().encoder.merge_adapters()
-        return model
+        return load_model(archive, kind, self._settings.cuda_device, overrides, reduced_precision)
