@@ -3,10 +3,12 @@
     python benchmarks/speed.py data/redocred/dev.json
     python benchmarks/speed.py data/redocred/dev.json --archive pretrained:coref
     python benchmarks/speed.py data/redocred/dev.json --encoder google-bert/bert-base-uncased
+    python benchmarks/speed.py data/redocred/dev.json --paths int8 extract
 
 The bare encoder gets word pieces, one document at a time, with no padding. Each path has a process
 of its own, and they take turns, so that a busy machine slows all alike. With `--encoder` the heads
-are untrained, so they get the file's entities, and the pruner drops no pair.
+are untrained, so they get the file's entities, and the pruner drops no pair. `extract`
+is the command's own run, from a file to a file, with the bundled models already loaded.
 """
 
 import argparse
@@ -16,8 +18,12 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from contextlib import redirect_stderr
+from functools import cache, partial
+from io import StringIO
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
@@ -27,14 +33,18 @@ from memory import peak_megabytes
 from more_itertools import chunked
 
 from erica_plugins.encoding.loading import load_pretrained, longest_input
+from erica_plugins.export.choice import writer_for
+from erica_plugins.extraction.extractor import Settings
+from erica_plugins.extraction.job import Job
+from erica_plugins.extraction.run import extract
 from erica_plugins.formats.document_json import to_json
 from erica_plugins.formats.documents import read_documents
 
-BARE = "the bare encoder"
+BARE, EXTRACT = "the bare encoder", "extract"
 PATHS = {
-    "PyTorch, fp32": {"tuned": False},
-    "ONNX Runtime, fp32": {"reduced_precision": False},
-    "ONNX Runtime, int8": {"reduced_precision": True},
+    "pytorch": {"tuned": False},
+    "onnx": {"reduced_precision": False},
+    "int8": {"reduced_precision": True},
 }
 WARM_UP = 4  # Enough documents to start both of the predictor's workers.
 Records = list[dict[str, Any]]
@@ -52,6 +62,8 @@ def runner(path: str, archive: str, encoder: str | None) -> Callable[[Records], 
             return torch.no_grad()(lambda: [model(ids) for ids in windows])
 
         return prepare
+    if path == EXTRACT:
+        return lambda records: partial(run_extract, records)
     loaded = load_archive(
         archive, overrides={f"model.encoder.{k}": v for k, v in PATHS[path].items()}
     )
@@ -62,6 +74,14 @@ def runner(path: str, archive: str, encoder: str | None) -> Callable[[Records], 
         loaded = loaded._replace(model=Model.from_params(settings, vocab=loaded.model.vocab))
     predictor = Predictor.from_archive(loaded)
     return lambda records: lambda: json.dumps(predictor.predict_batch_json(records))
+
+
+def run_extract(records: Records) -> None:
+    job = Job(Settings("pretrained:relations", "pretrained:coref"))
+    with TemporaryDirectory() as folder, redirect_stderr(StringIO()):
+        source, output = Path(folder, "texts.jsonl"), f"{folder}/graph.jsonl"
+        source.write_text("".join(json.dumps(record) + "\n" for record in records))
+        extract([str(source)], job, writer_for(None, output), output)
 
 
 def measure(records: Records, *settings: Any) -> dict[str, float]:
@@ -78,13 +98,14 @@ def main() -> None:
     parser.add_argument("--encoder")
     parser.add_argument("--count", type=int, default=96)
     parser.add_argument("--batch-size", type=int, default=16)
+    parser.add_argument("--paths", nargs="+", choices=[*PATHS, EXTRACT], default=list(PATHS))
     args = parser.parse_args()
     keys = ["text", "entities"] if args.encoder else ["text"]
     documents = (to_json(document) for _, document in read_documents(args.documents))
     records = [{key: d[key] for key in keys} for d in islice(documents, args.count + WARM_UP)]
     records, warm_up = records[:-WARM_UP], records[-WARM_UP:]
     context = multiprocessing.get_context("spawn")
-    pools = {path: ProcessPoolExecutor(1, context) for path in (BARE, *PATHS)}
+    pools = {path: ProcessPoolExecutor(1, context) for path in (BARE, *args.paths)}
     seconds: dict[str, Counter[str]] = {path: Counter() for path in pools}
     for turn, batch in enumerate([warm_up, *chunked(records, args.batch_size)]):
         for path, pool in pools.items():
