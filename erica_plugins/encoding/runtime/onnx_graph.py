@@ -13,7 +13,7 @@ from torch import Tensor
 
 from erica_plugins.encoding.runtime.layers import Affine, Layer
 
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 """Raise it with any change here, so that cached graphs are not used."""
 
 _FUSED = "com.microsoft"
@@ -23,7 +23,7 @@ class GraphSettings(NamedTuple):
     heads: int
     epsilon: float
     weight_bits: int | None
-    """`None` keeps fp32."""
+    """`None` keeps fp32. With 7, each two neighbouring weights together have the range of 8."""
 
 
 def serialized_graph(layers: Iterable[Layer], settings: GraphSettings) -> bytes:
@@ -56,7 +56,9 @@ class _Graph:
         projected = [self._linear(rows, *part) for part in parts]
         context = self._attend(projected)
         rows = self._add(rows, self._linear(context, *layer.attended), layer.first_norm)
-        wide = self._node("Gelu", self._widen(rows, layer), domain=_FUSED)
+        # The approximation by tanh is off by under 0.001, far less than int8's rounding.
+        gelu = "FastGelu" if self._settings.weight_bits else "Gelu"
+        wide = self._node(gelu, self._widen(rows, layer), domain=_FUSED)
         return self._add(rows, self._narrow(wide, layer.narrow), layer.second_norm)
 
     def _attend(self, projected: list[str]) -> str:
@@ -91,7 +93,7 @@ class _Graph:
     def _linear(self, rows: str, weight: Tensor, bias: Tensor | str = "") -> str:
         if not (bits := self._settings.weight_bits):
             return self._node("Add", self._node("MatMul", rows, weight.T), bias)
-        scales = weight.abs().amax(1).clamp(min=1e-12) / (2 ** (bits - 1) - 1)
+        scales = _largest(weight, in_pairs=bits < 8).clamp(min=1e-12) / 127
         whole = (weight.T / scales).round().char()
         return self._node("DynamicQuantizeMatMul", rows, whole, scales, "", bias, domain=_FUSED)
 
@@ -109,3 +111,12 @@ class _Graph:
         name = f"weight{len(self.weights)}"
         self.weights.append(numpy_helper.from_array(np.ascontiguousarray(tensor.detach()), name))
         return name
+
+
+def _largest(weight: Tensor, in_pairs: bool) -> Tensor:
+    """For each output, the largest weight, or the largest sum of two neighbours of one sign."""
+    if not in_pairs:
+        return weight.abs().amax(1)
+    # Without VNNI, the products of inputs 0 and 1, 2 and 3, and so on are summed in 16 bits.
+    pairs = torch.nn.functional.pad(weight, (0, weight.shape[1] % 2)).unflatten(1, (-1, 2))
+    return torch.maximum(pairs.abs().amax(2), pairs.sum(2).abs()).amax(1)

@@ -7,6 +7,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import onnx
 import pytest
 import torch
 from allennlp.common import file_utils
@@ -14,6 +15,8 @@ from allennlp.common import file_utils
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.runtime import onnx_layers
 from erica_plugins.encoding.runtime.export_cache import cached_export
+from erica_plugins.encoding.runtime.layers import merged_layers
+from erica_plugins.encoding.runtime.onnx_graph import GraphSettings, serialized_graph
 from erica_plugins.encoding.runtime.packed import PackedLayers
 from erica_plugins.parallel.overlap import free_threads, overlapped
 
@@ -170,3 +173,13 @@ def test_telemetry_is_off_before_onnx_runtime_loads(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)  # Importing it now would fail.
     runpy.run_path(onnx_layers.__file__)
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+
+
+def test_without_vnni_no_two_products_can_overflow_16_bits():
+    with torch.no_grad():
+        layers = merged_layers(trained().transformer)
+        graph = onnx.load_from_string(serialized_graph(layers, GraphSettings(2, 1e-12, 7))).graph
+    tables = [onnx.numpy_helper.to_array(table) for table in graph.initializer]
+    weights = torch.cat([torch.tensor(t).long() for t in tables if t.dtype == "int8"])
+    pairs = weights.unflatten(0, (-1, 2))
+    assert 255 * pairs.sum(1).abs().max() < 2**15 and weights.abs().max() == 127
