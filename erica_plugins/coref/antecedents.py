@@ -16,7 +16,7 @@ from erica_plugins.text.phrases import Kind
 # In likely mentions: 0, 1, 2, 3, 4, 5 to 7, 8 to 15, and so on.
 _DISTANCE_BUCKETS = (0, 1, 2, 3, 4, 7, 15, 31, 63)
 _NEGLIGIBLE = -6.0
-_MENTIONS_PER_SLICE = 64
+_PAIRS_PER_SLICE = 2560
 
 
 class Links(NamedTuple):
@@ -46,42 +46,44 @@ class Links(NamedTuple):
             self.mentions.scores[self.first :].tolist(),
             self.antecedents.gather(1, order).tolist(),
             scores.tolist(),
+            (scores > _NEGLIGIBLE).sum(1).tolist(),
             strict=True,
         )
         return [
-            Choice(
-                candidate,
-                score,
-                [
-                    (candidates[i], s)
-                    for i, s in zip(ranked, values, strict=True)
-                    if s > _NEGLIGIBLE
-                ],
-            )
-            for candidate, score, ranked, values in rows
+            Choice(candidate, score, [(candidates[ranked[n]], values[n]) for n in range(count)])
+            for candidate, score, ranked, values, count in rows
         ]
 
 
 class _Pairs(NamedTuple):
-    """Each mention with its kept antecedents. Every shape starts with (own, kept)."""
+    """The pairs to score finely. Every shape starts with (pairs,)."""
 
+    anaphors: Tensor
+    """Counted from the window's first own mention."""
     antecedents: Tensor
     features: Tensor
     distances: Tensor
     kinds: Tensor
 
 
-def _pairs(mentions: Mentions, first: int, antecedents: Tensor, features: Tensor) -> _Pairs:
+def _pairs(
+    mentions: Mentions, first: int, anaphors: Tensor, antecedents: Tensor, features: list[Tensor]
+) -> _Pairs:
     likely = (mentions.scores > 0).cumsum(0)
-    between = likely[first:, None] - likely[antecedents]
+    between = likely[first + anaphors] - likely[antecedents]
     distances = torch.bucketize(between, between.new_tensor(_DISTANCE_BUCKETS))
     kinds = antecedents.new_tensor([c.phrase.kind for c in mentions.candidates])
-    both_kinds = kinds[first:, None] * len(Kind) + kinds[antecedents]
-    return _Pairs(antecedents, features, distances, both_kinds)
+    both_kinds = kinds[first + anaphors] * len(Kind) + kinds[antecedents]
+    cells = anaphors * len(kinds) + antecedents
+    chosen = torch.stack([feature.take(cells).float() for feature in features], dim=1)
+    return _Pairs(anaphors, antecedents, chosen, distances, both_kinds)
 
 
 class AntecedentScorer(nn.Module, FromParams):
-    """With an `inference_order` above 1, each mention is mixed with its expected antecedent."""
+    """With an `inference_order` above 1, each mention is mixed with its expected antecedent.
+
+    In prediction, a pair whose coarse score is not above `lowest_coarse_score` gets no finer one.
+    """
 
     def __init__(
         self,
@@ -91,12 +93,14 @@ class AntecedentScorer(nn.Module, FromParams):
         hidden_dim: int = 192,
         inference_order: int = 1,
         cues: bool = False,
+        lowest_coarse_score: float = -torch.inf,
     ) -> None:
         super().__init__()
         if min(inference_order, max_antecedents) < 1:
             raise ConfigurationError("inference_order and max_antecedents must be at least 1")
         self._max_antecedents = max_antecedents
         self._inference_order = inference_order
+        self._lowest_coarse_score = lowest_coarse_score
         self.bilinear = nn.Linear(input_dim, input_dim)
         self.feature_weights = nn.Linear(input_dim, NUM_FEATURES)
         self.anaphor = nn.Linear(input_dim, 2 * hidden_dim)
@@ -126,12 +130,18 @@ class AntecedentScorer(nn.Module, FromParams):
             features += pair_cues(mentions.candidates, first, pronouns)
         coarse = self._coarse(mentions, first, features)
         kept, antecedents = coarse.topk(min(self._max_antecedents, len(vectors)), dim=1)
-        chosen = torch.stack([f.gather(1, antecedents).float() for f in features], dim=2)
-        pairs = _pairs(mentions, first, antecedents, chosen)
-        scores = kept + self._fine(vectors, first, pairs, genre)
+        is_learning = self.training or torch.is_grad_enabled()
+        wanted = kept > (-torch.inf if is_learning else self._lowest_coarse_score)
+        pairs = _pairs(mentions, first, wanted.nonzero()[:, 0], antecedents[wanted], features)
+
+        def scored(vectors: Tensor) -> Tensor:
+            fine = self._fine(vectors, first, pairs, genre)
+            return kept + fine.new_zeros(kept.shape).masked_scatter(wanted, fine)
+
+        scores = scored(vectors)
         for _ in range(self._inference_order - 1):
             vectors = self._refine(vectors, first, antecedents, scores)
-            scores = kept + self._fine(vectors, first, pairs, genre)
+            scores = scored(vectors)
         return Links(mentions, first, coarse, antecedents, scores)
 
     def _coarse(self, mentions: Mentions, first: int, features: list[Tensor]) -> Tensor:
@@ -150,16 +160,16 @@ class AntecedentScorer(nn.Module, FromParams):
 
     def _fine(self, vectors: Tensor, first: int, pairs: _Pairs, genre: int) -> Tensor:
         """In slices, since the hidden layer of all pairs would be most of the model's memory."""
-        others = self.antecedent(vectors)
-        columns = (t.split(_MENTIONS_PER_SLICE) for t in (self.anaphor(vectors[first:]), *pairs))
+        as_anaphor, as_antecedent = self.anaphor(vectors[first:]), self.antecedent(vectors)
+        columns = (column.split(_PAIRS_PER_SLICE) for column in pairs)
         feature_table = torch.cat([x.weight.T for x in (self.features, self.cues) if x])
         scores = []
         for anaphors, antecedents, features, distances, kinds in zip(*columns, strict=True):
-            own, own_factor = anaphors[:, None].chunk(2, dim=2)
-            other, other_factor = nn.functional.embedding(antecedents, others).chunk(2, dim=2)
+            own, own_factor = nn.functional.embedding(anaphors, as_anaphor).chunk(2, dim=1)
+            other, other_factor = nn.functional.embedding(antecedents, as_antecedent).chunk(2, 1)
             seen = features @ feature_table + self.distance(distances) + self.kinds(kinds)
             hidden = self.combine(own_factor * other_factor) + own + other + seen
-            scores.append(self.output((hidden + self.genre.weight[genre]).relu())[:, :, 0])
+            scores.append(self.output((hidden + self.genre.weight[genre]).relu())[:, 0])
         return torch.cat(scores)
 
     def _refine(self, vectors: Tensor, first: int, antecedents: Tensor, scores: Tensor) -> Tensor:

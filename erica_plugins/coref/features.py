@@ -37,7 +37,8 @@ def pair_features(
         value: Callable[[Candidate], Hashable], other: Callable[[Candidate], Hashable] | None = None
     ) -> Tensor:
         """`None` is the same as nothing."""
-        return numbered(value, -1)[first:, None] == numbered(other or value, -2)
+        row = numbered(value, -1)
+        return row[first:, None] == (numbered(other, -2) if other else row.where(row >= 0, -2))
 
     def differ(value: Callable[[Candidate], Hashable]) -> Tensor:
         row = numbered(value, -1)

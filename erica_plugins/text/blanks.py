@@ -16,7 +16,7 @@ _CONTENT = re.compile(rf"[^\s{INVISIBLE}](.*[^\s{INVISIBLE}])?", re.DOTALL)
 
 def without_blanks(text: str) -> str:
     """Also joins a word that is hyphenated at a line's end."""
-    return _BLANK.sub("", text)
+    return text if text.isalnum() else _BLANK.sub("", text)
 
 
 def trimmed(text: str, span: Span) -> Span | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -76,6 +77,7 @@ _TREEBANK = {
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
+@lru_cache(maxsize=1 << 15)
 def plain(word: str) -> str:
     """One spelling for brackets and quotes, whichever corpus or keyboard they come from."""
     return _TREEBANK.get(word) or normalize("NFC", without_blanks(word)).translate(_STRAIGHT_QUOTES)
@@ -99,6 +101,11 @@ class Phrase(NamedTuple):
 
 def describe(words: Sequence[str]) -> Phrase:
     """`words` are `plain`."""
+    return _describe(tuple(words))
+
+
+@lru_cache(maxsize=1 << 12)
+def _describe(words: tuple[str, ...]) -> Phrase:
     if len(words) > 1 and words[-1].lower() in POSSESSIVE_MARKS:
         words = words[:-1]
     lower = [word.lower().rstrip(".") or word for word in words]

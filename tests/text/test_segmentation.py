@@ -77,3 +77,9 @@ def test_words_cover_every_visible_character_in_order(text):
     for word in document.words:
         sentence = document.sentences[document.sentence_index(word)]
         assert trimmed(text, word) and sentence.start <= word.start < word.end <= sentence.end
+
+
+def test_mere_letters_are_split_only_by_an_exception():
+    assert from_text("I cannot wed, gonna").word_texts() == [
+        *["I", "can", "not", "wed", ",", "gon", "na"]
+    ]

@@ -67,7 +67,7 @@ class MentionGrouper(nn.Module, FromParams):
         links = [
             (later, earlier) for later, row in enumerate(rows) for earlier in row[:-1].tolist()
         ]
-        logits = self._logits(names, vectors, links)
+        logits = self._logits(names, self._projected(names, vectors), links)
         candidates = candidates.to(logits.device)
         scores = logits.new_full(candidates.shape, -torch.inf).masked_scatter(
             candidates >= 0, logits
@@ -79,21 +79,23 @@ class MentionGrouper(nn.Module, FromParams):
         self, document: Document, vectors: DocumentVectors, mentions: Iterable[TypedMention]
     ) -> tuple[Entity, ...]:
         """The entities, in order of their first mention."""
-        mentions = sorted(mentions)
+        if not (mentions := sorted(mentions)):
+            return ()
         names = gather_names(document, mentions)
         numbers = {words: number for number, name in enumerate(names) for words in name.mentions}
         indexes = {mention.words: index for index, mention in enumerate(mentions)}
         spans = [_span(document, mention.words) for mention in mentions]
         spellings = [spelling(document, span) for span in spans]
         parsed = [parse_name(text, m.type) for text, m in zip(spellings, mentions, strict=True)]
+        projected = self._projected(names, vectors)
 
         def prefer(pairs: list[Link]) -> list[float]:
             ends = ([numbers[mentions[index].words] for index in pair] for pair in pairs)
             links = [(max(pair), min(pair)) for pair in ends]
-            return (self._logits(names, vectors, links) - self.veto).tolist()
+            return (self._logits(names, projected, links) - self.veto).tolist()
 
         firsts = [indexes[name.mentions[0]] for name in names]
-        learned = self._beyond_spelling(names, [spellings[first] for first in firsts], vectors)
+        learned = self._beyond_spelling(names, [spellings[first] for first in firsts], projected)
         aliases = [(firsts[later], firsts[earlier]) for later, earlier in learned]
         aliases += stated_aliases(document, spans, parsed)
         sentences = [document.sentence_index(span) for span in spans]
@@ -107,7 +109,7 @@ class MentionGrouper(nn.Module, FromParams):
         return tuple(map(entity, group_names(parsed, aliases, prefer, sentences)))
 
     def _beyond_spelling(
-        self, names: Sequence[Name], spellings: Sequence[str], vectors: DocumentVectors
+        self, names: Sequence[Name], spellings: Sequence[str], projected: Tensor
     ) -> list[Link]:
         """Each name's best link of two kinds: to a description, or to itself with another type."""
         common = [not is_proper_name(s) and not any(map(str.isdigit, s)) for s in spellings]
@@ -119,19 +121,21 @@ class MentionGrouper(nn.Module, FromParams):
             or (names[later].type == names[earlier].type and (common[later] or common[earlier]))
         ]
         scored = zip(
-            self._logits(names, vectors, links).tolist() if links else (), links, strict=True
+            self._logits(names, projected, links).tolist() if links else (), links, strict=True
         )
         return list(dict(link for logit, link in sorted(scored) if logit > 0).items())
 
-    def _logits(self, names: Sequence[Name], vectors: DocumentVectors, links: list[Link]) -> Tensor:
+    def _projected(self, names: Sequence[Name], vectors: DocumentVectors) -> Tensor:
+        return self.project(self.pooler(vectors, [name.mentions for name in names]))
+
+    def _logits(self, names: Sequence[Name], projected: Tensor, links: list[Link]) -> Tensor:
         """A link is a later name and an earlier one. Shape: (links,)"""
-        pooled = self.pooler(vectors, [name.mentions for name in names])
-        as_later, as_earlier, shared = self.project(pooled).chunk(3, dim=1)
+        as_later, as_earlier, shared = projected.chunk(3, dim=1)
         parts = []
         for part in chunked(links, self._LINKS_PER_SLICE):
             features = [spelling_features(names[later], names[earlier]) for later, earlier in part]
-            later, earlier = torch.tensor(part, device=pooled.device).unbind(1)
-            hidden = self.spelling(pooled.new_tensor(features)) + shared[later] * shared[earlier]
+            later, earlier = torch.tensor(part, device=shared.device).unbind(1)
+            hidden = self.spelling(shared.new_tensor(features)) + shared[later] * shared[earlier]
             parts.append(self.output((hidden + as_later[later] + as_earlier[earlier]).relu())[:, 0])
         return torch.cat(parts).float()
 

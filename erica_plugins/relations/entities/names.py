@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from erica_plugins.document import Document, WordRange
 from erica_plugins.relations.entities.mentions import TypedMention
@@ -23,9 +24,19 @@ class Name:
 
     def __post_init__(self) -> None:
         self.word_set = frozenset(self.words)
-        self.letters = "".join(c for word in self.words for c in word if c.isalnum())
-        self.initials = "".join(word[0] for word in self.words if len(word) > 3)
-        self.trigrams = frozenset(self.letters[i : i + 3] for i in range(len(self.letters) - 2))
+
+    # Most names are never compared by these.
+    @cached_property
+    def letters(self) -> str:
+        return "".join(filter(str.isalnum, "".join(self.words)))
+
+    @cached_property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.words if len(word) > 3)
+
+    @cached_property
+    def trigrams(self) -> frozenset[str]:
+        return frozenset(self.letters[i : i + 3] for i in range(len(self.letters) - 2))
 
 
 def gather_names(document: Document, mentions: Iterable[TypedMention]) -> list[Name]:

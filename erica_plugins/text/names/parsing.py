@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from unicodedata import combining, normalize
 
 from erica_plugins.text.first_names import first_name_gender
@@ -36,6 +37,7 @@ _DOTTED = re.compile(r"(?<![\w.])(?:[^\W\d_]\.){1,5}[^\W\d_](?!\w)|Ph\.D")
 _LETTERS_WITH_A_STROKE = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 )
+_MINOR_WORDS = LITTLE_WORDS | DETERMINERS.keys()
 _LONGEST_ACRONYM = 8
 
 
@@ -132,7 +134,7 @@ def is_proper_name(spelling: str) -> bool:
     words = _written_words(spelling)
     if len(words) == 1 and words[0].lower() in PRONOUNS and words[0] not in ("US", "WHO"):
         return False
-    main = [word for word in words if _folded(word) not in LITTLE_WORDS | DETERMINERS.keys()]
+    main = [word for word in words if _folded(word) not in _MINOR_WORDS]
     return any(not word.isdigit() for word in main) and not any(
         word.islower() and not word[0].isdigit() for word in main
     )
@@ -140,7 +142,7 @@ def is_proper_name(spelling: str) -> bool:
 
 def _written_words(spelling: str) -> list[str]:
     text = POSSESSIVE.sub("", normalize("NFKD", spelling).strip())
-    text = _APOSTROPHE.sub("", "".join(letter for letter in text if not combining(letter)))
+    text = _APOSTROPHE.sub("", text if text.isascii() else "".join(filterfalse(combining, text)))
 
     def undotted(match: re.Match[str]) -> str:
         """The letters of "J.K. Lunde" are initials, and those of "Kelvar S.A." are one word."""
