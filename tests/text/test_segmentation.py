@@ -80,6 +80,5 @@ def test_words_cover_every_visible_character_in_order(text):
 
 
 def test_mere_letters_are_split_only_by_an_exception():
-    assert from_text("I cannot wed, gonna").word_texts() == [
-        *["I", "can", "not", "wed", ",", "gon", "na"]
-    ]
+    words = from_text("I cannot wed, gonna").word_texts()
+    assert " ".join(words) == "I can not wed , gon na"

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from erica_plugins.encoding.runtime.layers import Affine, Layer
 
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 """Raise it with any change here, so that cached graphs are not used."""
 
 _FUSED = "com.microsoft"
