@@ -18,7 +18,6 @@ from erica_plugins.encoding.markers import MarkerEmbeddings, add_markers, marker
 from erica_plugins.encoding.pieces import PieceTokenizer
 from erica_plugins.encoding.runtime.passes import Passes
 from erica_plugins.encoding.windowed import WindowedEncoder
-from erica_plugins.parallel.forks import use_one_thread_after_forks
 
 
 class DocumentEncoder(WindowedEncoder, Registrable):
@@ -62,7 +61,6 @@ class DocumentEncoder(WindowedEncoder, Registrable):
         adapter_layers: int | None = None,
     ) -> None:
         super().__init__()
-        use_one_thread_after_forks()
         stored = serialization_dir and Path(serialization_dir, STORED_FOLDER)
         self.source = str(stored) if stored and stored.is_dir() else model_name
         self.transformer, self.tokenizer = load_pretrained(

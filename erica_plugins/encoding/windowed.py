@@ -11,6 +11,7 @@ from erica_plugins.document import Document
 from erica_plugins.encoding.pieces import PieceTokenizer, WordPieces
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.encoding.windows import overlapping_windows
+from erica_plugins.parallel.forks import use_one_thread_after_forks
 
 
 class WindowedEncoder(nn.Module):
@@ -23,6 +24,10 @@ class WindowedEncoder(nn.Module):
     window: int
     overlap: int
     reduced_precision: bool
+
+    def __init__(self) -> None:
+        super().__init__()
+        use_one_thread_after_forks()
 
     def get_output_dim(self) -> int:
         raise NotImplementedError
