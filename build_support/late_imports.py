@@ -31,15 +31,21 @@ def _on_demand(path: str, homes: dict[str, str]) -> list[Edit]:
 
 
 def _finder(homes: dict[str, str]) -> str:
+    for_types = "".join(f"    from {home} import {name}\n" for name, home in homes.items())
     return f"""from importlib import import_module
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
+if TYPE_CHECKING:
+{for_types}
 _HOMES = {homes!r}
 
 
 def __getattr__(name):
     if name in _HOMES:
         return getattr(import_module(_HOMES[name]), name)
+    if name == "__all__":
+        return [name for name in (*globals(), *_HOMES) if name[0] != "_"]
     if "__path__" in globals() and name.isidentifier() and find_spec(__name__ + "." + name):
         return import_module(__name__ + "." + name)
     raise AttributeError(f"module {{__name__!r}} has no attribute {{name!r}}")

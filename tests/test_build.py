@@ -37,6 +37,7 @@ def test_what_loads_on_demand_is_where_it_was(tmp_path):
     from allennlp.common.file_utils import FileLock, LocalCacheResource, inspect_cache
 
     assert training.Trainer is training.trainer.Trainer and commands.Train is commands.train.Train
+    assert {"main", "Train"} <= {*commands.__all__}
     assert not hasattr(training, "nothing") and FileLock.__module__.startswith("cached_path")
     with LocalCacheResource("r", "1", str(tmp_path)) as resource, resource.writer() as file:
         file.write("cached")
