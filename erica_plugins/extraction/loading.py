@@ -36,7 +36,11 @@ def load_model(
 ) -> Kind:
     """`reduced_precision` holds unless the archive's config, or `overrides`, sets it."""
     with _opened(archive, cuda_device) as folder:
-        config = with_overrides(packing.read_object(folder / "config.json"), overrides)
+        config = packing.read_object(folder / "config.json")
+        try:
+            config = with_overrides(config, overrides)
+        except ValueError as error:
+            raise InputError(str(error)) from None
         settings = _encoder_settings(config)
         if settings and reduced_precision:
             settings.setdefault("reduced_precision", True)

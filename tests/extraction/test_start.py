@@ -99,6 +99,13 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(slim, cache):
     assert torch.equal(vectors(quick(slim)), before)
 
 
+@pytest.mark.parametrize("setting", ["model.absent.size", "model.classifier.projection_dim"])
+def test_an_override_that_does_not_fit_is_an_input_error(slim, setting):
+    quick(slim)
+    with pytest.raises(InputError, match=rf"(?s)slim\.tar\.gz: .*{setting.split('.')[1]}"):
+        quick(slim, **{setting: 3})
+
+
 def test_the_untuned_path_has_the_transformer_itself(slim):
     assert not isinstance(quick(slim, **{"model.encoder.tuned": False}).encoder, ExportedEncoder)
 
