@@ -13,7 +13,7 @@ UNSEEN = frozenset({"P177", "P2094", "P641", "P59", "P413", "P412", "P410", "P92
 
 _MOST_OF_A_RELATION = 400
 # Their tails are mostly common nouns, which would get false capitals and are no names.
-_COMMON_TAILS = ("P31", "P39", "P136", "P140")
+_COMMON_TAILS = {"P31", "P39", "P136", "P140"}
 _SMALL_WORDS = frozenset(
     [
         "a",
@@ -87,9 +87,9 @@ def _triples(neighbours: Iterable[Neighbour]) -> list[Json]:
 def read_fewrel(
     folder: Path, relations: Collection[str], conventions: Conventions, capitals: Capitals
 ) -> Iterator[Json]:
-    sentences = (*_cased_sentences(folder), *_lowercased_sentences(folder, capitals))
+    sentences = (*cased_sentences(folder), *lowercased_sentences(folder, capitals))
     for number, (relation, words, ends) in enumerate(sentences):
-        if relation in relations and relation not in UNSEEN:
+        if relation in relations and relation not in UNSEEN | _COMMON_TAILS:
             types = [conventions.type_of_role(relation, role) for role in ("head", "tail")]
             true = sorted({Neighbour(relation, False), *conventions.implied(relation)})
             unknown = conventions.arguable(relation)
@@ -97,25 +97,25 @@ def read_fewrel(
                 yield record
 
 
-def _cased_sentences(folder: Path) -> Iterator[tuple[str, list[str], list[Span]]]:
+def cased_sentences(folder: Path) -> Iterator[tuple[str, list[str], list[Span]]]:
     for relation, examples in read_json(folder / "seen_train.json").items():
         for example in examples[:_MOST_OF_A_RELATION]:
             places = [example[end][2][0] for end in "ht"]
             yield relation, example["tokens"], [(place[0], place[-1] + 1) for place in places]
 
 
-def _lowercased_sentences(
-    folder: Path, capitals: Capitals
+def lowercased_sentences(
+    folder: Path, capitals: Capitals, common_tails: Collection[str] = ()
 ) -> Iterator[tuple[str, list[str], list[Span]]]:
+    """Heads and tails get capitals, apart from the tails of the relations `common_tails`."""
     ids = {name: key for key, (name, *_) in read_json(folder / "pid2name.json").items()}
     listed = (folder / "lowercased_relations.txt").read_text(encoding="utf-8").splitlines()
     for line in (folder / "lowercased_train.tsv").read_text(encoding="utf-8").strip().split("\n"):
         number, _, sentence, _, head, _, tail, *_ = line.split("\t")
-        if (relation := ids[listed[int(number) - 1]]) in _COMMON_TAILS:
-            continue
+        relation = ids[listed[int(number) - 1]]
         ends = [(int(place.split()[0]), int(place.split()[-1]) + 1) for place in (head, tail)]
         words = [capitals.usual(word) for word in sentence.split(" ")]
-        for start, end in [(0, 1), *ends]:
+        for start, end in [(0, 1), *ends[: 1 if relation in common_tails else 2]]:
             for index in range(start, end):
                 if index == start or words[index] not in _SMALL_WORDS:
                     words[index] = words[index][:1].upper() + words[index][1:]
@@ -126,7 +126,7 @@ def read_core(path: Path) -> Iterator[Json]:
     for example in read_json(path):
         if (true := _CORE_FACTS.get(example["relation"])) is None:
             continue
-        words, ends = _with_company_named(example)
+        words, ends = with_company_named(example)
         ends = ends[::-1] if example["invert_relation"] else ends
         if all(_is_company_name(words[start:end]) for start, end in ends):
             # A client or a partner may be a person or a product.
@@ -136,7 +136,7 @@ def read_core(path: Path) -> Iterator[Json]:
                 yield record
 
 
-def _with_company_named(example: Json) -> tuple[list[str], list[Span]]:
+def with_company_named(example: Json) -> tuple[list[str], list[Span]]:
     """A sentence is from its first company's article, and often calls that "it"."""
     words = list(example["context"])
     (start, end), other = ((example[f"{e}_start"], example[f"{e}_end"] + 1) for e in ("e1", "e2"))

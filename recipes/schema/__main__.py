@@ -1,0 +1,101 @@
+"""Writes what the heads for named labels learn from, as DATA/schema/SET.jsonl and labels.json.
+
+python -m recipes.schema
+
+It needs DATA/reading/, from recipes.relations.prepare and recipes.relations.written.
+"""
+
+import argparse
+import json
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from recipes.relations.conventions import Capitals, Conventions
+from recipes.relations.docred import read_docred
+from recipes.relations.records import Json, read_json, read_lines, spans_of, write_lines
+from recipes.schema import single_pairs, typed_things
+from recipes.schema.catalogue import Wikidata, public_labels
+from recipes.schema.fields import HELD_OUT, read_fields
+
+_TYPES = {
+    "PER": "common/person",
+    "ORG": "common/organisation",
+    "LOC": "common/location",
+    "TIME": "common/date",
+}
+_READING = {"redocred": 400, "knowledgenet": 1800, "written_train": 1500, "tne_news": 900}
+_NATIONAL = ("an", "ans", "ish", "ese", "French", "Dutch", "Greek", "Swiss", "Soviet", "i")
+
+
+def relabelled(record: Json, relations: Collection[str]) -> Json:
+    """A record of the bundled model's, with the catalogue's types.
+
+    DocRED's numbers, its other things and the nationalities among its places get no type.
+    """
+    for entity in record["entities"]:
+        names = [record["text"][slice(*span)] for span in spans_of(entity["mentions"])]
+        is_doubtful = entity.get("type") == "LOC" and any(n.endswith(_NATIONAL) for n in names)
+        entity["type"] = None if is_doubtful else _TYPES.get(entity.get("type"))
+    labelled = record.setdefault("labelled", {})
+    labelled["types"] = [_TYPES[kind] for kind in labelled.get("types", _TYPES) if kind in _TYPES]
+    labelled.setdefault("relations", sorted(relations))
+    return record
+
+
+def public_sets(
+    data: Path, wikidata: Wikidata, types: Collection[str]
+) -> Iterator[tuple[str, Iterable[Json]]]:
+    docred = data / "docred/train.json"
+    conventions = Conventions(read_docred(docred), read_docred(data / "redocred/train.json"))
+    capitals = Capitals(sentence for record in read_json(docred) for sentence in record["sents"])
+    for name, sentences in (
+        ("fewrel", single_pairs.capped(single_pairs.fewrel(data / "fewrel", capitals), 80)),
+        ("tekgen", single_pairs.capped(single_pairs.tekgen(data / "tekgen"), 35)),
+    ):
+        yield name, single_pairs.wikidata_records(sentences, wikidata, conventions)
+    for name, sentences in (
+        ("core", single_pairs.capped(single_pairs.core(data / "core/train.json"), 130)),
+        ("semeval", single_pairs.capped(single_pairs.semeval(data / "semeval/TRAIN_FILE.TXT"), 180)),
+    ):
+        yield name, single_pairs.own_records(sentences)
+    yield "fewnerd", typed_things.read_fewnerd(data / "fewnerd", 110)
+    yield "multiconer2", typed_things.read_multiconer(data / "multiconer2/train.conll", types, 100)
+    yield "bc5cdr", typed_things.read_bc5cdr(data / "bc5cdr/train.txt", 100)
+    relations = read_json(data / "docred/rel_info.json")
+    for name, count in _READING.items():
+        records = islice(read_lines(data / "reading" / f"{name}.jsonl"), count)
+        yield name, (relabelled(record, relations) for record in records)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--data", type=Path, default=Path("data"))
+    data = parser.parse_args().data
+    wikidata, fields = Wikidata(data / "wikidata_properties"), read_fields()
+    types, relations = public_labels()
+    learned = [field for field in fields if field.name not in HELD_OUT]
+    written = {
+        "fields": chain.from_iterable(field.records() for field in learned),
+        "fields_swapped": chain.from_iterable(field.records(swapped=True) for field in learned),
+        "dev_fields": chain.from_iterable(f.records() for f in fields if f not in learned),
+    }
+    used: set[str] = set()
+    for name, found in chain(written.items(), public_sets(data, wikidata, [t["id"] for t in types])):
+        write_lines(data / "schema" / f"{name}.jsonl", records := list(found))
+        for record in records:
+            used.update(record["labelled"]["relations"], (r["relation"] for r in record["relations"]))
+        words = sum(len(record["text"].split()) for record in records)
+        print(f"{name}: {len(records):,} records, {words:,} words", flush=True)
+    types += [entry for field in fields for entry in field.types]
+    relations += [entry for field in fields for entry in field.relations]
+    relations += map(wikidata.entry, sorted(filter(wikidata.allows, used)))
+    labels = json.dumps({"entities": types, "relations": relations}, ensure_ascii=False, indent=1)
+    (data / "schema/labels.json").write_text(labels, encoding="utf-8")
+    print(f"labels: {len(types):,} types, {len(relations):,} relations")
+
+
+if __name__ == "__main__":
+    main()
