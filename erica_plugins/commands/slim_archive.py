@@ -17,5 +17,8 @@ class SlimArchive(Subcommand):
         )
         command.add_argument("archive", help="a model archive")
         command.add_argument("output", help="the .tar.gz to write")
-        command.set_defaults(func=lambda args: slim_archive(args.archive, args.output))
+        command.add_argument(
+            "--levels", type=int, help="round each large matrix to so many steps in its deviation"
+        )
+        command.set_defaults(func=lambda args: slim_archive(args.archive, args.output, args.levels))
         return command
