@@ -1,6 +1,7 @@
 """Entities and relations from whole documents, as an AllenNLP plugin."""
 
 import os
+from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +47,7 @@ def load(
     cuda_device: int = -1,
     overrides: str = "",
     kb: str | os.PathLike[str] | None = None,
+    schema: Mapping[str, Any] | str | os.PathLike[str] | None = None,
 ) -> "Extractor":
     """A callable from a text or a record to a `Document`, or from several to a list of them.
 
@@ -55,9 +57,11 @@ def load(
     - `feed_coref`: the relation model reads the added mentions too.
     - `overrides`: JSON for both archives' configs, as in `allennlp predict -o`.
     - `kb`: a knowledge base from `allennlp build-kb`, whose ids the entities get.
+    - `schema`: the entity types and relations to find, as a dict or the path of a JSON file.
     """
     from erica_plugins.extraction.extractor import Extractor, Settings
+    from erica_plugins.formats.schema import read_schema
 
     coref, folder = (None if path is None else os.fspath(path) for path in (coref_model, encoder))
     settings = os.fspath(model), coref, folder, threshold, feed_coref, cuda_device, overrides
-    return Extractor(Settings(*settings), kb)
+    return Extractor(Settings(*settings, None if schema is None else read_schema(schema)), kb)

@@ -6,9 +6,12 @@ import pytest
 from allennlp.commands.train import TrainModel
 from allennlp.common import Params
 
+from erica_plugins.relations.schema.callback import LabelCatalogue
+
 CONFIGS = Path(__file__).parent.parent / "training_configs"
 FIXTURE_DATA = {
     "docred": "fixtures/docred/train.json",
+    "own_labels": "fixtures/docred/train.json",
     "corpus": "fixtures/erica_pretrain/corpus",
     "coreference": "fixtures/coref/train.conll",
     "coreference_rl": "fixtures/coref/train.conll",
@@ -43,6 +46,8 @@ def on_the_tiny_encoder(path):
     if "encoder" in config["model"]:
         config["model"]["encoder"].update(model_name="fixtures/encoder", window=None, overlap=None)
     for callback in config["trainer"].get("callbacks", []):
+        if callback["type"] == "label_catalogue":
+            callback["path"] = "fixtures/schema/labels.json"
         if "reward" in callback:
             callback["reward"].update(FIXTURE_REWARD)
             config["dataset_reader"]["labelled_path"] = FIXTURE_DATA["coreference"]
@@ -66,4 +71,7 @@ def test_every_config_builds_and_takes_a_batch(path, tmp_path):
     trainer = TrainModel.from_params(
         Params(config), serialization_dir=str(tmp_path), local_rank=0
     ).trainer
+    for callback in trainer._callbacks:
+        if isinstance(callback, LabelCatalogue):
+            callback.on_start(trainer)
     assert trainer.model(**next(iter(trainer.data_loader)))["loss"].isfinite()

@@ -9,6 +9,7 @@ from allennlp.models.archival import get_weights_path
 from erica_plugins.archives.encoder_digest import EncoderDigest
 from erica_plugins.archives.packing import unpacked
 from erica_plugins.archives.weights import read_weights
+from erica_plugins.errors import InputError
 
 
 def weights_and_vocabulary(
@@ -19,5 +20,9 @@ def weights_and_vocabulary(
         state = read_weights(get_weights_path(folder))
         if encoder and (expected := EncoderDigest.of_archive(folder)):
             has_adapters = any(".lora_" in name for name in state)
-            expected.check(EncoderDigest.of_source(encoder), encoder, has_adapters)
+            found = EncoderDigest.of_source(encoder)
+            try:
+                expected.check(found, encoder, has_adapters)
+            except InputError as error:
+                raise InputError(f"{error}, or set pretrained_file to null") from None
         return state, Vocabulary.from_files(Path(folder, "vocabulary"))

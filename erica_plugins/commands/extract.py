@@ -13,6 +13,7 @@ from overrides import overrides
 
 from erica_plugins.commands.inputs import INPUT_HELP, add_column_options, columns_of
 from erica_plugins.commands.query import add_view_options
+from erica_plugins.commands.schema_option import add_schema_option
 from erica_plugins.errors import InputError
 from erica_plugins.export.choice import writer_for, writers
 from erica_plugins.export.database import Database
@@ -23,6 +24,7 @@ from erica_plugins.extraction.merger import Merger
 from erica_plugins.extraction.own_files import is_same_file
 from erica_plugins.extraction.run import extract
 from erica_plugins.formats.aliases import read_aliases
+from erica_plugins.formats.schema import read_schema
 from erica_plugins.parallel.runners import RayRunner
 
 
@@ -39,6 +41,7 @@ class Extract(Subcommand):
         add("--aliases", metavar="FILE", help="merge by this CSV too: a row is one entity's names")
         add_view_options(command)
         add_column_options(command)
+        add_schema_option(command)
         add("--threshold", type=float, help="the lowest score to keep; by default, the model's")
         add("--model", default="pretrained:relations", help="the relation model's archive")
         add("--coref-model", default="pretrained:coref", help="the resolver's archive")
@@ -69,6 +72,7 @@ def _extract(args: argparse.Namespace) -> None:
         # Ray shows each worker its own GPU as the first.
         min(args.cuda_device, 0) if args.ray else args.cuda_device,
         args.overrides,
+        None if args.schema is None else read_schema(args.schema),
     )
     writer = writer_for(args.format, args.output_file)
     merger = _merger(args, writer)

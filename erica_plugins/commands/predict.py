@@ -13,6 +13,7 @@ from more_itertools import chunked
 from overrides import overrides
 
 from erica_plugins.commands.inputs import INPUT_HELP, add_column_options, columns_of, files_of
+from erica_plugins.commands.schema_option import add_schema_option, with_schema
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import replacing
 from erica_plugins.modeling.predictor import DocumentPredictor, Json, RecordPredictor
@@ -27,6 +28,7 @@ class Predict(predict.Predict):
         files = next(action for action in command._actions if action.dest == "input_file")
         files.nargs, files.help = "+", f"for relations and coreference, {INPUT_HELP}"
         add_column_options(command)
+        add_schema_option(command)
         command.set_defaults(func=_predict)
         return command
 
@@ -37,7 +39,7 @@ def _predict(args: argparse.Namespace) -> None:
     if args.batch_size < 1:
         raise InputError(f"--batch-size is {args.batch_size}: it must be at least 1")
     allennlp_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
-    predictor = predict._get_predictor(args)
+    predictor = predict._get_predictor(with_schema(args))
     reads_documents = isinstance(predictor, DocumentPredictor)
     if not reads_documents and (len(args.input_file) > 1 or any(columns_of(args))):
         raise InputError("this model reads one file of its own records, and takes no column names")

@@ -106,6 +106,7 @@ class DocumentEncoder(WindowedEncoder, Registrable):
             is_fixed=frozen,
         )
         self.register_load_state_dict_pre_hook(_before_loading)
+        self.pretrained_file = pretrained_file
         if pretrained_file:
             self._start_from(pretrained_file)
         if frozen:
@@ -131,7 +132,7 @@ class DocumentEncoder(WindowedEncoder, Registrable):
 
     @overrides
     def piece_embeddings(self, ids: Tensor) -> Tensor:
-        return self.transformer.get_input_embeddings()(ids)
+        return self.transformer.get_input_embeddings()(ids.to(self._device))
 
     def export(self, folder: Path) -> None:
         """Writes the transformer, adapters merged, and the tokenizer for `transformers` to load."""

@@ -19,6 +19,8 @@ class WindowedEncoder(nn.Module):
 
     source: str
     """The name or folder of the pretrained transformer."""
+    pretrained_file: str | None = None
+    """The archive that it starts from, in training."""
     to_pieces: PieceTokenizer
     markers: list[tuple[int, int]]
     window: int

@@ -17,12 +17,13 @@ from erica_plugins.extraction.linking import linked
 from erica_plugins.extraction.loading import Kind, load_model
 from erica_plugins.extraction.reading import given_document, read_files
 from erica_plugins.files import StrPath
+from erica_plugins.formats.schema import Schema
 from erica_plugins.formats.sources import Columns
 from erica_plugins.knowledge.kb.base import KnowledgeBase
-from erica_plugins.modeling.field import relation_names
 from erica_plugins.parallel.overlap import overlapped
 from erica_plugins.relations.model import RelationExtractor
 from erica_plugins.relations.pairs import meetings  # noqa: F401 (spares a search of all modules)
+from erica_plugins.relations.schema import model as schema_model  # noqa: F401
 
 _BATCH_SIZE = 8
 
@@ -40,6 +41,7 @@ class Settings:
     feed_coref: bool = False
     cuda_device: int = -1
     overrides: str = ""
+    schema: Schema | None = None
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not 0 <= self.threshold <= 1:
@@ -58,7 +60,7 @@ class Extractor:
         if settings.coref_model is not None:
             reduced_precision = self._model.encoder.reduced_precision
             self._resolver = self._load(settings.coref_model, CorefResolver, reduced_precision)
-        self.relation_names = relation_names(self._model.vocab)
+        self.relation_names = self._model.relation_names()
         own = float(self._model.threshold)
         self.threshold = own if settings.threshold is None else settings.threshold
 
@@ -117,4 +119,6 @@ class Extractor:
         overrides = parse_overrides(self._settings.overrides)
         if self._settings.encoder is not None:
             overrides["model.encoder.model_name"] = self._settings.encoder
+        if self._settings.schema is not None and kind is RelationExtractor:
+            overrides["model.schema"] = self._settings.schema
         return load_model(archive, kind, self._settings.cuda_device, overrides, reduced_precision)

@@ -69,7 +69,8 @@ def make_component(
     coref_model: str | None = "pretrained:coref",
     threshold: float | None = None,
     encoder: str | None = None,
+    schema: dict[str, Any] | str | None = None,
 ) -> EricaComponent:
     return EricaComponent(
-        model=model, coref_model=coref_model, threshold=threshold, encoder=encoder
+        model=model, coref_model=coref_model, threshold=threshold, encoder=encoder, schema=schema
     )

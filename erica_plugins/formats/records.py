@@ -48,6 +48,8 @@ def _describe(error: Any) -> str:
     path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
     if error["type"] == "missing":
         problem = "is missing"
+    elif error["type"] == "extra_forbidden":
+        problem = "is not a key that is known here"
     elif error["type"] == "value_error":
         problem = str(error["ctx"]["error"])
     else:

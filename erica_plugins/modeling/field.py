@@ -1,7 +1,7 @@
 """Carries a `Document` through AllenNLP's data loaders."""
 
 import json
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 from allennlp.data import Field, Instance, Vocabulary
 from overrides import overrides
@@ -43,6 +43,7 @@ class DocumentField(PlainField):
     """Hands the model the document itself, so that the encoder is named in one place only."""
 
     __slots__ = ["document"]
+    namespaces: ClassVar[tuple[str, str, str]] = ENTITY_TYPES, RELATIONS, RELATION_NAMES
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -52,12 +53,13 @@ class DocumentField(PlainField):
         for namespace, label in ((GENRES, self.document.genre), (SCHEMES, self.document.scheme)):
             if label:
                 counter[namespace][label] += 1
+        types, relations, names = self.namespaces
         for entity in self.document.entities or ():
-            counter[ENTITY_TYPES][entity.type or UNTYPED] += 1
+            counter[types][entity.type or UNTYPED] += 1
         for relation in self.document.relations or ():
-            counter[RELATIONS][relation.relation] += 1
+            counter[relations][relation.relation] += 1
             if relation.name:
-                counter[RELATION_NAMES][json.dumps([relation.relation, relation.name])] += 1
+                counter[names][json.dumps([relation.relation, relation.name])] += 1
 
     @overrides
     def value(self) -> Document:
@@ -86,6 +88,6 @@ def labels_of(vocab: Vocabulary, namespace: str) -> list[str]:
     return [label for _, label in sorted(vocab.get_index_to_token_vocabulary(namespace).items())]
 
 
-def relation_names(vocab: Vocabulary) -> dict[str, str]:
+def relation_names(vocab: Vocabulary, namespace: str = RELATION_NAMES) -> dict[str, str]:
     """Each relation's most frequent name in the training data."""
-    return dict(json.loads(entry) for entry in reversed(labels_of(vocab, RELATION_NAMES)))
+    return dict(json.loads(entry) for entry in reversed(labels_of(vocab, namespace)))

@@ -56,9 +56,10 @@ class DocumentModel(Model):
         """Deals out markers: anew in each training step, and always alike in prediction."""
         return random.Random(random.random() if self.training else 0)
 
-    def start_from(self, archive: str) -> None:
-        """Takes every weight from an archive of the same model."""
+    def start_from(self, archive: str, spare: tuple[str, ...] = ()) -> None:
+        """Takes the weights of an archive of the same model, but for those that start `spare`."""
         state, vocab = weights_and_vocabulary(archive, self.encoder.source)
+        state = {name: weight for name, weight in state.items() if not name.startswith(spare)}
         for namespace in vocab.get_namespaces():
             labels = vocab.get_token_to_index_vocabulary(namespace)
             if labels != self.vocab.get_token_to_index_vocabulary(namespace):

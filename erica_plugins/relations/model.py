@@ -18,21 +18,26 @@ from erica_plugins.document import Document, Labelled, Relation
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.pooling import EntityPooler
 from erica_plugins.encoding.vectors import DocumentVectors
+from erica_plugins.errors import InputError
 from erica_plugins.formats.document_json import to_json
+from erica_plugins.formats.schema import Schema, read_schema
 from erica_plugins.modeling.field import ENTITY_TYPES, labels_of, relation_names
 from erica_plugins.modeling.warm_start import allowing_new_weights
 from erica_plugins.relations.entities.found import as_found
 from erica_plugins.relations.entities.grouping import MentionGrouper
 from erica_plugins.relations.entities.mentions import MentionFinder
-from erica_plugins.relations.evaluation.calibration import Calibration
+from erica_plugins.relations.evaluation.calibration import Calibration, Tuning
 from erica_plugins.relations.evaluation.matching import with_gold_references
 from erica_plugins.relations.evaluation.metrics import RelationMetrics, TrainingFacts
 from erica_plugins.relations.pairs.classifiers import BilinearClassifier, PairClassifier
 from erica_plugins.relations.pairs.losses import RelationLoss
 from erica_plugins.relations.pairs.nearby import MAX_DISTANCE
 from erica_plugins.relations.pairs.pair_model import PairModel
+from erica_plugins.relations.schema.choice import Choice, Offer
 
 LOWEST_TUNED_THRESHOLD = 0.02
+NAMED_HEADS = "named."
+"""How the weights of the heads for named labels begin."""
 
 
 @Model.register("docred")
@@ -48,6 +53,7 @@ class RelationExtractor(PairModel):
       model finds. Documents whose entities are incomplete always are.
     - `reads_references`: it was trained with pronouns and descriptions among the mentions, so
       `extract` gives it the resolver's.
+    - `schema`: the types and relations to give, as a dict or the path of a JSON file.
     """
 
     default_predictor = "relations"
@@ -70,6 +76,7 @@ class RelationExtractor(PairModel):
         allow_new_weights: bool = False,
         found_share: float = 0.0,
         reads_references: bool = False,
+        schema: Any = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -87,14 +94,31 @@ class RelationExtractor(PairModel):
         self._found_share = found_share
         self.reads_references = reads_references
         self.register_buffer("threshold", torch.tensor(0.5))
-        self.tunes_threshold = False
-        self.tunes_on_raw_text = False
-        self.least_threshold = 0.0
+        self.tuning: Tuning | None = None
+        self.choice = None if schema is None else self._choice_of(read_schema(schema))
         self.training_facts = TrainingFacts()
         self._metrics = RelationMetrics()
         if pretrained_file:
             with allowing_new_weights(self, allow_new_weights):
-                self.start_from(pretrained_file)
+                self.start_from(pretrained_file, spare=(NAMED_HEADS,))
+
+    def relation_names(self) -> dict[str, str]:
+        """The name to show for each relation."""
+        return self.choice.relation_names() if self.choice else self._names
+
+    def _offers(self) -> tuple[Offer, Offer]:
+        types = {name: name for name in labels_of(self.vocab, ENTITY_TYPES)}
+        return Offer(types), Offer({key: self._names.get(key, key) for key in self._labels})
+
+    def _choice_of(self, schema: Schema) -> Choice:
+        choice = Choice(schema, *self._offers())
+        for key, split in (("entities", choice.types), ("relations", choice.relations)):
+            if split.named:
+                raise InputError(
+                    f"{schema.source}: {key}: this model was not trained on "
+                    f"{split.named[0].name!r}, and has no heads for new labels"
+                )
+        return choice
 
     @overrides(check_signature=False)
     def forward(self, documents: list[Document]) -> dict[str, Any]:
@@ -138,20 +162,19 @@ class RelationExtractor(PairModel):
             self.training_facts.share_between_processes()
             return {}
         self._metrics.share_between_processes()
-        if self.tunes_threshold:
-            self._tune()
+        if self.tuning:
+            self._tune(self.tuning, self.calibrations)
         threshold = float(self.threshold)
         return {**self._metrics.get_metric(reset, threshold), "threshold": threshold}
 
-    def _tune(self) -> None:
+    def _tune(self, tuning: Tuning, calibrations: nn.ModuleList) -> None:
         """Until here, the validation's scores are raw."""
-        finds_entities = self.tunes_on_raw_text
-        best = self._metrics.best_threshold(LOWEST_TUNED_THRESHOLD, not finds_entities)
-        if self.calibrations:
-            self._metrics.calibrate(*self.calibrations)
-            best = best and self.calibrations[finds_entities](np.array(best)).item()
+        best = self._metrics.best_threshold(LOWEST_TUNED_THRESHOLD, not tuning.on_raw_text)
+        if calibrations:
+            self._metrics.calibrate(*calibrations)
+            best = best and calibrations[tuning.on_raw_text](np.array(best)).item()
         if best:
-            self.threshold.fill_(max(best, self.least_threshold))
+            self.threshold.fill_(max(best, tuning.at_least))
 
     def _remember(self, document: Document) -> None:
         sure = (r for r in document.relations or () if r.score is None or not self.soft_labels)
@@ -177,7 +200,8 @@ class RelationExtractor(PairModel):
         return loss
 
     def _evaluate(self, gold: Document, vectors: DocumentVectors) -> dict[str, Any]:
-        raw = self.tunes_threshold
+        gold = self.choice.as_gold(gold) if self.choice else gold
+        raw = self.tuning is not None
         cut = LOWEST_TUNED_THRESHOLD if raw else float(self.threshold)
         given = self.annotate_encoded(gold, vectors, cut, raw)
         found = self.annotate_encoded(
@@ -203,26 +227,48 @@ class RelationExtractor(PairModel):
         if finds_entities:
             mentions = self.mention_finder.find(document, vectors)
             entities = self.mention_grouper.group(document, vectors, mentions)
-            document = replace(document, entities=entities)
+            chosen = self.choice.chosen(entities) if self.choice else entities
+            document = replace(document, entities=chosen)
         document = revise(document) if revise else document
-        calibration: Any = (
-            self.calibrations[finds_entities] if self.calibrations and not raw else None
-        )
-        found = self.relations(
-            document, vectors, calibration.undo(threshold) if calibration else threshold
-        )
-        scores = np.array([relation.score for relation in found])
-        if calibration:
-            scores = calibration(scores).clip(min=threshold)  # Rounding may leave one just under.
+        triples = self._known_triples(document, vectors, threshold, raw, finds_entities)
+        return self._with_triples(document, triples, self.choice, not (threshold or finds_entities))
+
+    def _known_triples(
+        self, document: Document, vectors: DocumentVectors, cut: float, raw: bool, are_found: bool
+    ) -> list[Relation]:
+        if self.choice:
+            if not self.choice.relations.known:
+                return []
+            entities = document.entities or ()
+            retyped = (replace(e, type=self.choice.classifier_type(e.type)) for e in entities)
+            document = replace(document, entities=tuple(retyped))
+        calibration = self.calibrations[are_found] if self.calibrations and not raw else None
+        found = calibrated(partial(self.relations, document, vectors), cut, calibration)
+        return self.choice.renamed(found) if self.choice else found
+
+    def _with_triples(
+        self, document: Document, triples: list[Relation], choice: Choice | None, lists_all: bool
+    ) -> Document:
+        names = choice.relation_names() if choice else self._names
+        if choice:
+            triples += choice.unscored(document, triples) if lists_all else []
+            triples = choice.fitting(document, triples)
         relations = (
             Relation(
-                r.head,
-                r.tail,
-                r.relation,
-                self._names.get(r.relation, r.relation),
-                score,
-                r.evidence,
+                r.head, r.tail, r.relation, names.get(r.relation, r.relation), r.score, r.evidence
             )
-            for score, r in sorted(zip(scores.tolist(), found, strict=True), key=lambda p: -p[0])
+            for r in sorted(triples, key=lambda triple: -(triple.score or 0))
         )
         return replace(document, relations=tuple(relations))
+
+
+def calibrated(
+    find: Callable[[float], list[Relation]], cut: float, calibration: Any
+) -> list[Relation]:
+    """`find` gives the triples whose raw score reaches its argument."""
+    if calibration is None:
+        return find(cut)
+    found = find(calibration.undo(cut))
+    # Rounding may leave one just under.
+    scores = calibration(np.array([triple.score for triple in found])).clip(min=cut).tolist()
+    return [replace(triple, score=score) for triple, score in zip(found, scores, strict=True)]

@@ -56,7 +56,10 @@ def public_sets(
         yield name, single_pairs.wikidata_records(sentences, wikidata, conventions)
     for name, sentences in (
         ("core", single_pairs.capped(single_pairs.core(data / "core/train.json"), 130)),
-        ("semeval", single_pairs.capped(single_pairs.semeval(data / "semeval/TRAIN_FILE.TXT"), 180)),
+        (
+            "semeval",
+            single_pairs.capped(single_pairs.semeval(data / "semeval/TRAIN_FILE.TXT"), 180),
+        ),
     ):
         yield name, single_pairs.own_records(sentences)
     yield "fewnerd", typed_things.read_fewnerd(data / "fewnerd", 110)
@@ -83,10 +86,14 @@ def main() -> None:
         "dev_fields": chain.from_iterable(f.records() for f in fields if f not in learned),
     }
     used: set[str] = set()
-    for name, found in chain(written.items(), public_sets(data, wikidata, [t["id"] for t in types])):
+    for name, found in chain(
+        written.items(), public_sets(data, wikidata, [t["id"] for t in types])
+    ):
         write_lines(data / "schema" / f"{name}.jsonl", records := list(found))
         for record in records:
-            used.update(record["labelled"]["relations"], (r["relation"] for r in record["relations"]))
+            used.update(
+                record["labelled"]["relations"], (r["relation"] for r in record["relations"])
+            )
         words = sum(len(record["text"].split()) for record in records)
         print(f"{name}: {len(records):,} records, {words:,} words", flush=True)
     types += [entry for field in fields for entry in field.types]

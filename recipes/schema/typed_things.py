@@ -54,14 +54,14 @@ def _tagged(path: Path, key_of: Callable[[str], str], complete: Sequence[str]) -
     for number, block in enumerate(path.read_text(encoding="utf-8").split("\n\n")):
         rows = [row for line in block.split("\n") if len(row := line.split()) > 1]
         rows = [row for row in rows if row[:2] != ["#", "id"]]
-        if len(rows) <= _MOST_WORDS and (runs := list(_runs([row[-1] for row in rows]))):
+        if len(rows) <= _MOST_WORDS and (runs := list(tag_runs([row[-1] for row in rows]))):
             text = typed([[row[0] for row in rows]])
             names = [(text.span(*words), key_of(tag)) for words, tag in runs]
             if all(text.text[slice(*span)].strip() for span, _ in names):
                 yield names_only(f"{path.parent.name}:{number}", text.text, names, complete)
 
 
-def _runs(tags: Sequence[str]) -> Iterator[tuple[Span, str]]:
+def tag_runs(tags: Sequence[str]) -> Iterator[tuple[Span, str]]:
     """Tags are BIO or IO."""
     begun, marks = 0, []
     for tag in tags:

@@ -62,28 +62,35 @@ class MentionFinder(nn.Module, FromParams):
         """The mentions, in text order. The likelier wins a word."""
         spans, logits = self._score(document, vectors)
         odds = logits[:, 1:].logsumexp(1) - logits[:, 0]
-        likely = (odds > self.threshold).nonzero()[:, 0]
-        likely = likely[odds[likely].argsort(descending=True, stable=True)]
-        taken = bytearray(len(document.words))
-        found = []
-        for (start, end), kind in zip(
-            spans[likely].tolist(), logits[likely, 1:].argmax(1).tolist(), strict=True
-        ):
-            edges = document.words[start], document.words[end - 1]
-            if not any(taken[start:end]) and all(trimmed(document.text, word) for word in edges):
-                taken[start:end] = b"\1" * (end - start)
-                found.append(TypedMention(WordRange(start, end), self._types[kind]))
-        return sorted(found)
+        rows = likeliest_apart(document, spans, odds, self.threshold)
+        kinds = logits[rows, 1:].argmax(1).tolist()
+        return [
+            TypedMention(WordRange(*span), self._types[kind])
+            for span, kind in zip(spans[rows].tolist(), kinds, strict=True)
+        ]
+
+    def types_of(
+        self, document: Document, vectors: DocumentVectors, mentions: Sequence[WordRange]
+    ) -> list[str]:
+        """The likeliest type of each, if it is a mention."""
+        ordered = sorted(set(mentions))
+        fitting = [(start, min(end, start + self.scorer.max_width)) for start, end in ordered]
+        logits = self._logits(document, vectors, vectors.bounds.new_tensor(fitting).view(-1, 2))
+        kinds = dict(zip(ordered, logits[:, 1:].argmax(1).tolist(), strict=True))
+        return [self._types[kinds[mention]] for mention in mentions]
 
     def _score(self, document: Document, vectors: DocumentVectors) -> tuple[Tensor, Tensor]:
         spans = candidate_spans(document, self.scorer.max_width, vectors.pieces.device)
+        return spans, self._logits(document, vectors, spans)
+
+    def _logits(self, document: Document, vectors: DocumentVectors, spans: Tensor) -> Tensor:
         words = vectors.words
         if self.shapes is not None and len(words):
             shapes = spans.new_tensor([0, *map(word_shape, document.word_texts()), 0])
             around = shapes.unfold(0, 3, 1) + NUM_SHAPES * torch.arange(3, device=spans.device)
             seen = nn.functional.embedding_bag(around, self.shapes, mode="sum")
             words = words.add(seen, alpha=self._SHAPE_SCALE)
-        return spans, self.scorer(words, spans).float()
+        return self.scorer(words, spans).float()
 
     def _allowed(self, document: Document, spans: Tensor) -> Tensor:
         """Shape: (spans, classes)
@@ -112,3 +119,17 @@ class MentionFinder(nn.Module, FromParams):
         before, up_to = inside.cumsum(0)[spans].unbind(1)
         rows = marked[spans[:, 0], spans[:, 1] - spans[:, 0] - 1]
         return choices[rows.masked_fill(before == up_to, count + 1)]
+
+
+def likeliest_apart(document: Document, spans: Tensor, odds: Tensor, least: float) -> list[int]:
+    """The rows of `spans` whose odds pass `least`, in text order. The likelier wins a word."""
+    likely = (odds > least).nonzero()[:, 0]
+    likely = likely[odds[likely].argsort(descending=True, stable=True)]
+    taken = bytearray(len(document.words))
+    kept = []
+    for row, (start, end) in zip(likely.tolist(), spans[likely].tolist(), strict=True):
+        edges = document.words[start], document.words[end - 1]
+        if not any(taken[start:end]) and all(trimmed(document.text, word) for word in edges):
+            taken[start:end] = b"\1" * (end - start)
+            kept.append((start, row))
+    return [row for _, row in sorted(kept)]

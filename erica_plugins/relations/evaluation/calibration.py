@@ -1,11 +1,20 @@
 """Turns scores into the chance that a triple is right."""
 
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from allennlp.common import Registrable
 from torch import Tensor, nn
 
 _EDGE = 1e-7
+
+
+class Tuning(NamedTuple):
+    """How validation fits the threshold. The callback `tune_threshold` explains these."""
+
+    on_raw_text: bool
+    at_least: float
 
 
 class Calibration(nn.Module, Registrable):

@@ -5,6 +5,8 @@ from typing import Any
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from overrides import overrides
 
+from erica_plugins.relations.evaluation.calibration import Tuning
+
 
 @TrainerCallback.register("tune_threshold")
 class TuneThreshold(TrainerCallback):
@@ -19,18 +21,15 @@ class TuneThreshold(TrainerCallback):
         self, serialization_dir: str, on_raw_text: bool = False, at_least: float = 0.0
     ) -> None:
         super().__init__(serialization_dir)
-        self._on_raw_text = on_raw_text
-        self._at_least = at_least
+        self._tuning = Tuning(on_raw_text, at_least)
 
     @overrides
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
         super().on_start(trainer, is_primary, **kwargs)
-        trainer.model.tunes_threshold = True  # type: ignore[assignment]
-        trainer.model.tunes_on_raw_text = self._on_raw_text  # type: ignore[assignment]
-        trainer.model.least_threshold = self._at_least  # type: ignore[assignment]
+        trainer.model.tuning = self._tuning  # type: ignore[assignment]
 
     @overrides(check_signature=False)
     def on_end(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
-        trainer.model.tunes_threshold = False  # type: ignore[assignment]
+        trainer.model.tuning = None  # type: ignore[assignment]

@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from erica_plugins.document import Document, Relation
 from erica_plugins.encoding.pooling import EntityRanges
 from erica_plugins.errors import InputError
 
@@ -60,3 +62,12 @@ def evidence(head_sentences: Sequence[int], tail_sentences: Sequence[int]) -> tu
     ]
     shared = tuple(sentence for sentence, other in neighbours if sentence == other)
     return shared or tuple(sorted(min(neighbours, key=lambda pair: abs(pair[0] - pair[1]))))
+
+
+def with_mentioning_sentences(document: Document, relations: Sequence[Relation]) -> list[Relation]:
+    """Gives each triple the `evidence` of its entities."""
+    sentences = [
+        sorted({document.sentence_index(mention) for mention in entity.mentions})
+        for entity in document.entities or ()
+    ]
+    return [replace(r, evidence=evidence(sentences[r.head], sentences[r.tail])) for r in relations]

@@ -1,7 +1,6 @@
 """From a document's entities to its relations, and the loss of that."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import torch
@@ -20,7 +19,7 @@ from erica_plugins.relations.pairs.classifiers import PairClassifier
 from erica_plugins.relations.pairs.evidence_finder import EvidenceFinder
 from erica_plugins.relations.pairs.features import PairContext, PairFeature
 from erica_plugins.relations.pairs.losses import BinaryCrossEntropy, RelationLoss
-from erica_plugins.relations.pairs.nearby import evidence as mentioning_sentences
+from erica_plugins.relations.pairs.nearby import with_mentioning_sentences
 from erica_plugins.relations.pairs.neighbourhoods import Neighbourhood, neighbourhoods
 from erica_plugins.relations.pairs.pruning import PairPruner
 from erica_plugins.relations.pairs.rules import RelationRules
@@ -133,7 +132,7 @@ class PairModel(DocumentModel):
                     best[key] = triple
         found = list(best.values())
         if not self.evidence:
-            found = _with_mentioning_sentences(document, found)
+            found = with_mentioning_sentences(document, found)
         return [r for r in self.rules(found) if r.score >= cut] if self.rules else found
 
     def _triples(self, place: Neighbourhood, pairs: Tensor, cut: float) -> Iterator[Relation]:
@@ -185,14 +184,3 @@ class PairModel(DocumentModel):
 
 def _in_document(place: Neighbourhood, pairs: Tensor) -> list[tuple[int, int]]:
     return [(place.members[head], place.members[tail]) for head, tail in pairs.tolist()]
-
-
-def _with_mentioning_sentences(document: Document, relations: Sequence[Relation]) -> list[Relation]:
-    sentences = [
-        sorted({document.sentence_index(mention) for mention in entity.mentions})
-        for entity in document.entities or ()
-    ]
-    return [
-        replace(r, evidence=mentioning_sentences(sentences[r.head], sentences[r.tail]))
-        for r in relations
-    ]

@@ -1,0 +1,1 @@
+"""Entity types and relations that are named at run time."""
