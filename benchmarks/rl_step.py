@@ -1,6 +1,6 @@
 """The time of a policy-gradient step, over that of a supervised step on the same document.
 
-    python benchmarks/rl_step.py runs/distill/reward_distill.tar.gz data/wikipedia/extracts.jsonl
+    python benchmarks/rl_step.py runs/reward_text/model.tar.gz data/wikipedia/extracts.jsonl
 
 Each document is new to the parser's cache. The supervised step learns the model's own clusters.
 """

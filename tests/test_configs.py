@@ -50,6 +50,7 @@ def on_the_tiny_encoder(path):
             callback["path"] = "fixtures/schema/labels.json"
         if "reward" in callback:
             callback["reward"].update(FIXTURE_REWARD)
+            callback["reward"].get("encoder", {}).update(model_name="fixtures/encoder")
             config["dataset_reader"]["labelled_path"] = FIXTURE_DATA["coreference"]
     return config
 

@@ -1,4 +1,4 @@
-"""`allennlp build-rewards`: the training sets of the three reward models."""
+"""`allennlp build-rewards`: the training sets of the reward models."""
 
 import argparse
 import json
@@ -23,7 +23,7 @@ _HELP = {
 class BuildRewards(Subcommand):
     @overrides
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
-        command = parser.add_parser(self.name, help="Build the RE-KG, RE-Text and RE-Joint sets.")
+        command = parser.add_parser(self.name, help="Build the sets of the reward models.")
         command.add_argument("articles", nargs="+", help="files or folders, as for build-corpus")
         command.add_argument("--kb", required=True, help="a knowledge base from build-kb")
         command.add_argument("-o", "--output", required=True, help="the folder to write")

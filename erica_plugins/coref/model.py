@@ -23,7 +23,7 @@ from erica_plugins.coref.decoding import BestCluster, ClusterDecoder
 from erica_plugins.coref.labels import ClusterLabels, listed_kinds
 from erica_plugins.coref.loss import link_loss
 from erica_plugins.coref.memory import carried_forward
-from erica_plugins.coref.mentions import MentionProposer
+from erica_plugins.coref.mentions import MentionProposer, Mentions
 from erica_plugins.coref.metrics import CorefMetrics, GapMetrics
 from erica_plugins.coref.passages import Passage, passages
 from erica_plugins.coref.reader import DEFAULT_SCHEME
@@ -39,6 +39,8 @@ from erica_plugins.text.naming import with_names
 
 _TRAIT_LOSS_WEIGHT = 0.3
 _WORDS_PER_MENTION = 4
+# Coarse scores that have a loss of their own are log-odds, and no finer one lifts these.
+_HOPELESS = -8.0
 
 
 @Model.register("coarse_to_fine")
@@ -94,7 +96,10 @@ class CorefResolver(DocumentModel):
             input_dim=encoder.get_output_dim(), num_schemes=len(self.schemes)
         )
         self.antecedent_scorer = antecedent_scorer.construct(
-            input_dim=self.mention_proposer.output_dim, num_genres=len(self.genres), cues=cues
+            input_dim=self.mention_proposer.output_dim,
+            num_genres=len(self.genres),
+            cues=cues,
+            lowest_coarse_score=_HOPELESS if coarse_loss_weight else -torch.inf,
         )
         self.word_cues = WordCues(encoder.get_output_dim()) if cues else None
         self.traits = Traits(self.mention_proposer.output_dim, entity_types or ()) if cues else None
@@ -131,7 +136,7 @@ class CorefResolver(DocumentModel):
             for links, mention_loss in self._read(document, labels):
                 if document.entities is not None:
                     loss = loss + self._loss(document, labels, links, mention_loss)
-                choices += self._choices(links)
+                choices += self.choices_of(links)
             found = self.resolve(document, choices)
             predictions.append(found.entity_ranges())
             if question:
@@ -154,12 +159,17 @@ class CorefResolver(DocumentModel):
         ]
 
     def choices(self, document: Document) -> list[Choice]:
-        return [choice for links in self.links(document) for choice in self._choices(links)]
+        return [choice for links in self.links(document) for choice in self.choices_of(links)]
 
     def links(self, document: Document) -> Iterator[Links]:
         """Each window's distribution over antecedents, with gradients unless they are off."""
         windows = self._read(document, ClusterLabels(()), given=_given_mentions(document))
         return (links for links, _ in windows)
+
+    def rescored(self, document: Document, links: Links, scorer: AntecedentScorer) -> Links:
+        """The links that another scorer gives the same mentions."""
+        genre, pronouns = self._genre_of(document), self._pronouns(links.mentions)
+        return scorer(links.mentions, links.first, genre, pronouns)
 
     def resolve(
         self, document: Document, choices: Sequence[Choice], singletons: bool | None = None
@@ -194,11 +204,17 @@ class CorefResolver(DocumentModel):
         clusters, gap = self._metrics.get_metric(reset), self._gap_metrics.get_metric(reset)
         return gap if gap and not any(clusters.values()) else clusters | gap
 
-    def _choices(self, links: Links) -> list[Choice]:
+    def choices_of(self, links: Links) -> list[Choice]:
         if self.traits is None:
             return links.choices()
         types = self.traits(links.mentions.vectors[links.first :])[1].tolist()
         return [c.knowing(types=tuple(t)) for c, t in zip(links.choices(), types, strict=True)]
+
+    def _genre_of(self, document: Document) -> int:
+        return self.genres.index(document.genre) + 1 if document.genre in self.genres else 0
+
+    def _pronouns(self, mentions: Mentions) -> Tensor | None:
+        return self.traits(mentions.vectors)[0].detach().exp() if self.traits else None
 
     def _training_loss(self, documents: list[Document]) -> Tensor:
         """The encoder reads all documents at once, which is faster for short ones."""
@@ -222,7 +238,7 @@ class CorefResolver(DocumentModel):
     ) -> Iterator[tuple[Links, Tensor]]:
         """Each window's links, and its mention loss."""
         scheme = self.schemes.index(self.scheme_of(document))
-        genre = self.genres.index(document.genre) + 1 if document.genre in self.genres else 0
+        genre = self._genre_of(document)
         if self.training and random.random() < self._genre_dropout:
             genre = 0
         if encoded is None:
@@ -237,9 +253,8 @@ class CorefResolver(DocumentModel):
             if own := len(mentions.candidates):
                 if links is not None:
                     mentions = carried_forward(links, self.carried_mentions).then(mentions)
-                pronouns = self.traits(mentions.vectors)[0].detach().exp() if self.traits else None
                 first = len(mentions.candidates) - own
-                links = self.antecedent_scorer(mentions, first, genre, pronouns)
+                links = self.antecedent_scorer(mentions, first, genre, self._pronouns(mentions))
                 assert links is not None
                 yield links, loss
 

@@ -14,6 +14,7 @@ from erica_plugins.files import StrPath
 
 Config = dict[str, Any]
 _DISTILL = "distill"
+_TUNERS = ("policy_gradient", "link_credit")
 
 
 def distill(
@@ -71,6 +72,6 @@ def _rewarded_by(archive: Path, policy: Config) -> Config:
 
 def _callback(policy: Config) -> Config:
     for callback in policy.get("trainer", {}).get("callbacks", []):
-        if isinstance(callback, dict) and callback.get("type") == "policy_gradient":
+        if isinstance(callback, dict) and callback.get("type") in _TUNERS:
             return callback
-    raise InputError("trainer.callbacks: has no policy_gradient")
+    raise InputError("trainer.callbacks: has no policy_gradient or link_credit")

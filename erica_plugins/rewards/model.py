@@ -9,7 +9,6 @@ import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
-from allennlp.training.metrics import Auc, BooleanAccuracy, F1Measure
 from overrides import overrides
 from torch import Tensor, nn
 
@@ -18,18 +17,17 @@ from erica_plugins.knowledge.vectors.embeddings import Embeddings
 from erica_plugins.modeling.field import labels_of
 from erica_plugins.rewards.examples import Example, words_of
 from erica_plugins.rewards.field import ENTITIES, NAMES, RELATIONS, WORDS
+from erica_plugins.rewards.scorer import TripleScorer
 
 
 @Model.register("universal_schema")
-class UniversalSchema(Model):
+class UniversalSchema(TripleScorer):
     """
     - `pretrained_file`: a folder from `allennlp embed-kb`, with vectors of `graph_dim`. Those of
       the vocabulary's entities are copied into the archive, and are not trained.
     - `id_dropout`: how often training hides an id, so that names and phrases work alone.
-    - `false_weight`: that of a false triple in the loss, where a true one has 1.
     """
 
-    default_predictor = "reward"
     graph: Tensor
 
     def __init__(
@@ -44,14 +42,13 @@ class UniversalSchema(Model):
         dropout: float = 0.1,
         **kwargs: Any,
     ) -> None:
-        super().__init__(vocab, **kwargs)
+        super().__init__(vocab, false_weight, **kwargs)
         entities = labels_of(vocab, ENTITIES)
         # Row 0 is for what has no id.
         self._entities = {id_: row for row, id_ in enumerate(entities, 1)}
         self._relations = {id_: row for row, id_ in enumerate(labels_of(vocab, RELATIONS), 1)}
         self._ids = dict(json.loads(entry) for entry in reversed(labels_of(vocab, NAMES)))
         self._id_dropout = id_dropout
-        self._false_weight = false_weight
         self.register_buffer("graph", torch.zeros(len(entities) + 1, graph_dim))
         if pretrained_file:
             self.graph[1:] = _graph_vectors(pretrained_file, entities, graph_dim)
@@ -68,33 +65,8 @@ class UniversalSchema(Model):
             nn.Linear(hidden_dim, 1),
         )
         nn.init.normal_(self.words.weight, std=0.1)
-        self._accuracy, self._f1, self._auc = BooleanAccuracy(), F1Measure(1), Auc()
-
-    @overrides(check_signature=False)
-    def forward(self, examples: list[Example]) -> dict[str, Tensor]:
-        logits = self._logits(examples)
-        output = {"score": logits.sigmoid()}
-        if all(example.label is not None for example in examples):
-            labels = logits.new_tensor([example.label for example in examples])
-            weights = labels + self._false_weight * (1 - labels)
-            output["loss"] = nn.functional.binary_cross_entropy_with_logits(logits, labels, weights)
-            if not self.training:
-                self._accuracy(logits > 0, labels.bool())
-                self._f1(torch.stack([-logits, logits], dim=1).sigmoid(), labels.long())
-                self._auc(logits, labels.long())
-        return output
-
-    @torch.no_grad()
-    def score(self, examples: Sequence[Example]) -> list[float]:
-        return self._logits(examples).sigmoid().tolist() if examples else []
 
     @overrides
-    def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        if self.training or not reset:
-            return {}
-        scores = {"accuracy": self._accuracy.get_metric(reset), "auc": self._auc.get_metric(reset)}
-        return {name: float(value) for name, value in (scores | self._f1.get_metric(reset)).items()}
-
     def _logits(self, examples: Sequence[Example]) -> Tensor:
         head, head_name = self._entity([(e.subject, e.subject_id) for e in examples])
         tail, tail_name = self._entity([(e.object, e.object_id) for e in examples])

@@ -2,11 +2,11 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from random import Random
 
-from erica_plugins.rewards.examples import Example
+from erica_plugins.rewards.examples import Example, words_of
 
 _CANDIDATES = 3
 _DRAWS = 400
@@ -30,8 +30,9 @@ def with_negatives(
     forbidden: Callable[[list[Example]], Collection[Example]],
     rng: Random,
     is_graph: bool = False,
+    rivals: Callable[[Example], Iterable[Example]] = lambda _: (),
 ) -> list[tuple[Example, Example]]:
-    """A negative has another subject or object, taken from a triple with the same relation.
+    """A negative is one of `rivals`, or else takes an entity from a triple of the same relation.
 
     It falls in the split of its positive. `forbidden` picks the candidates that may be true.
     A positive for which no negative is found is left out, so that the two are equally many.
@@ -41,8 +42,8 @@ def with_negatives(
     slots = ("object",) if is_graph else ("subject", "object")
 
     def candidates(source: Example, side: bool) -> Iterator[Example]:
-        for _ in range(_DRAWS):
-            negative = pools.corrupt(source, rng.choice(slots), rng)
+        strangers = (pools.corrupt(source, rng.choice(slots), rng) for _ in range(_DRAWS))
+        for negative in chain(rivals(source), strangers):
             pair = negative.pair()
             is_new = pair[0] != pair[1] and (_relation(negative), pair) not in true
             if is_new and _is_dev_pair(pair, dev_share) == side:
@@ -59,6 +60,27 @@ def with_negatives(
         for positive, negatives in zip(positives, drawn, strict=True)
         if (allowed := [negative for negative in negatives if negative not in refused])
     ]
+
+
+def swapped(example: Example, others: Sequence[Example], rng: Random) -> Iterator[Example]:
+    """With the subject or the object of one of `others`, in random order.
+
+    "Voss" may be "Ilsa Voss", so neither replaces the other.
+    """
+    own = [set(words_of(slot)) for slot in (example.subject, example.object)]
+    for draw in rng.sample(range(2 * len(others)), min(2 * len(others), _DRAWS)):
+        other, slot = others[draw // 2], ("subject", "object")[draw % 2]
+        name, id_ = getattr(other, slot), getattr(other, f"{slot}_id")
+        words = set(words_of(name))
+        if not any(words <= end or end <= words for end in own):
+            yield _filled(example, slot, (name, id_))
+
+
+def _filled(example: Example, slot: str, filler: Filler) -> Example:
+    name, id_ = filler
+    if slot == "subject":
+        return example._replace(subject=name, subject_id=id_, label=False)
+    return example._replace(object=name, object_id=id_, label=False)
 
 
 def _likely_complete(facts: Sequence[Example], rng: Random) -> list[Example]:
@@ -91,7 +113,4 @@ class _Pools:
         key: tuple[str | None, str] = _relation(example), slot
         if len(self._once[key]) < _FEWEST_PEERS:
             key = None, slot
-        name, id_ = rng.choice(rng.choice((self._often, self._once))[key])
-        if slot == "subject":
-            return example._replace(subject=name, subject_id=id_, label=False)
-        return example._replace(object=name, object_id=id_, label=False)
+        return _filled(example, slot, rng.choice(rng.choice((self._often, self._once))[key]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nsmallest
 from random import Random
+from typing import NamedTuple
 
 from more_itertools import chunked
 
@@ -12,7 +13,7 @@ from erica_plugins.knowledge.corpus.linking import Linker
 from erica_plugins.knowledge.corpus.mentions import Referent
 from erica_plugins.knowledge.kb.base import KnowledgeBase
 from erica_plugins.knowledge.kb.rows import Triple
-from erica_plugins.rewards.examples import Example
+from erica_plugins.rewards.examples import Example, is_unresolved
 from erica_plugins.text.openie.triples import OpenTriple, TripleExtractor
 from erica_plugins.text.phrases import PRONOUNS
 
@@ -37,10 +38,26 @@ def labelled(base: KnowledgeBase, triples: Sequence[Triple]) -> Iterator[Example
         yield Example(subject, relation, object_, *triple, label=True)
 
 
-def text_examples(
+class Reading(NamedTuple):
+    """A document's open triples, and the id of each subject and object that names an entity."""
+
+    document: Document
+    triples: list[OpenTriple]
+    ids: dict[str, str | None]
+
+    def linked(self, example: Example) -> Example:
+        subject_id, object_id = self.ids.get(example.subject), self.ids.get(example.object)
+        return example._replace(subject_id=subject_id, object_id=object_id)
+
+    def examples(self) -> list[Example]:
+        """True, unless a pronoun is left in it: or else it would pay to resolve nothing."""
+        found = (self.linked(Example(*triple[:3])) for triple in self.triples)
+        return [example._replace(label=not is_unresolved(example)) for example in found]
+
+
+def readings(
     base: KnowledgeBase, documents: Iterable[tuple[str, Document]], extractor: TripleExtractor
-) -> Iterator[Example]:
-    """Open triples, with an id for each subject and object that names an entity."""
+) -> Iterator[Reading]:
     for batch in chunked(documents, _DOCUMENTS_PER_LOOKUP):
         found = []
         for place, document in batch:
@@ -51,10 +68,14 @@ def text_examples(
         for document, triples, referents in found:
             linked = linker.link(list(referents.values()), document)
             ids = {slot: entity.id for slot, entity in zip(referents, linked, strict=True)}
-            for subject, relation, object_, *_ in triples:
-                yield Example(
-                    subject, relation, object_, ids.get(subject), None, ids.get(object_), True
-                )
+            yield Reading(document, triples, ids)
+
+
+def text_examples(
+    base: KnowledgeBase, documents: Iterable[tuple[str, Document]], extractor: TripleExtractor
+) -> Iterator[Example]:
+    """The true open triples."""
+    return (e for read in readings(base, documents, extractor) for e in read.examples() if e.label)
 
 
 def _referents(document: Document, triples: list[OpenTriple]) -> dict[str, Referent]:

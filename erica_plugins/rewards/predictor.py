@@ -10,14 +10,14 @@ from overrides import overrides
 from erica_plugins.modeling.predictor import Json, RecordPredictor
 from erica_plugins.rewards.examples import Example, parse_example
 from erica_plugins.rewards.field import ExampleField, instance_of
-from erica_plugins.rewards.model import UniversalSchema
+from erica_plugins.rewards.scorer import TripleScorer
 
 
 @Predictor.register("reward")
 class RewardPredictor(RecordPredictor[Example]):
     """Returns each triple with a `score` from 0 to 1."""
 
-    model_class = UniversalSchema
+    model_class = TripleScorer
 
     @overrides(check_signature=False)
     def parse(self, record: object) -> Example:
@@ -25,7 +25,7 @@ class RewardPredictor(RecordPredictor[Example]):
 
     @overrides(check_signature=False)
     def predict_documents(self, documents: Sequence[Example]) -> list[Json]:
-        scores = cast(UniversalSchema, self._model).score(documents)
+        scores = cast(TripleScorer, self._model).score(documents)
         return [e.to_json() | {"score": score} for e, score in zip(documents, scores, strict=True)]
 
     @overrides

@@ -1,4 +1,4 @@
-"""Builds the RE-KG, RE-Text and RE-Joint sets, and the vocabulary that their models share."""
+"""Builds the sets of the reward models, and the vocabulary that the paper's three share."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -13,14 +13,16 @@ from erica_plugins.errors import InputError
 from erica_plugins.files import StrPath, check_new_folder, replacing
 from erica_plugins.knowledge.kb.base import KnowledgeBase
 from erica_plugins.knowledge.kb.triple_files import read_tsv_triples
+from erica_plugins.rewards.contests import contests
 from erica_plugins.rewards.examples import Example
 from erica_plugins.rewards.field import vocabulary_of
-from erica_plugins.rewards.negatives import is_dev, with_negatives
-from erica_plugins.rewards.positives import labelled, sample_triples, text_examples
+from erica_plugins.rewards.negatives import is_dev, swapped, with_negatives
+from erica_plugins.rewards.positives import Reading, labelled, readings, sample_triples
 from erica_plugins.rewards.texts import read_summaries
 from erica_plugins.text.openie.triples import TripleExtractor
 
 FORMAT_VERSION = 1
+_RIVALS = 2
 
 Pairs = list[tuple[Example, Example]]
 
@@ -69,29 +71,61 @@ def build_reward_sets(
                 if e.ids() in true or e.ids() in related or e.pair() in held_out
             }
 
-        def paired(positives: Iterable[Example], is_graph: bool = False) -> Pairs:
-            kept = [e for e in dict.fromkeys(positives) if all(e[:3]) and e.pair() not in held_out]
-            return with_negatives(kept, settings.dev_share, forbidden, rng, is_graph)
+        def usable(examples: Iterable[Example]) -> list[Example]:
+            unique = dict.fromkeys(examples)
+            return [e for e in unique if e.label and all(e[:3]) and e.pair() not in held_out]
+
+        def paired(documents: Iterable[list[Example]]) -> Pairs:
+            """A false triple takes an entity, or a pronoun, of the true one's own document."""
+            peers = {example: examples for examples in documents for example in examples}
+            return with_negatives(
+                usable(peers),
+                settings.dev_share,
+                forbidden,
+                rng,
+                rivals=lambda example: swapped(example, peers[example], rng),
+            )
 
         summaries = tqdm(
             read_summaries(articles, settings.summary_words), "extracting", disable=None
         )
-        text = list(text_examples(base, summaries, extractor))
-        facts = paired(labelled(base, sample_triples(base, settings.triples, rng)), is_graph=True)
+        text: list[list[Example]] = []
+        in_context: Pairs = []
+        for reading in readings(base, summaries, extractor):
+            text.append(reading.examples())
+            in_context += _in_context(reading, settings.dev_share)
+        true = usable(labelled(base, sample_triples(base, settings.triples, rng)))
+        facts = with_negatives(true, settings.dev_share, forbidden, rng, is_graph=True)
         sets = {
             "kg": _with_aliases(base, facts, settings.spellings, rng),
             "text": paired(text),
-            "joint": paired(e for e in text if e.subject_id and e.object_id),
+            "joint": paired([e for e in own if e.subject_id and e.object_id] for own in text),
         }
         files = _split(sets, settings.dev_share) | ({"kg/test": test} if test else {})
+        _check_filled(sets, files)
+        refused = forbidden([false for _, false in in_context])
+        allowed = [p for p in in_context if p[1] not in refused and p[0].pair() not in held_out]
+        # A corpus of very short texts has none of these, and still serves the other models.
+        files |= _split({"context": allowed}, settings.dev_share)
         for name, examples in files.items():
-            _write(draft / f"{name}.jsonl", examples)
+            if examples:
+                _write(draft / f"{name}.jsonl", examples)
         training = (e for name in sets for e in files[f"{name}/train"])
         everything = (e for examples in files.values() for e in examples)
         vocabulary_of(training, everything).save_to_files(str(draft / "vocabulary"))
         about = {"format_version": FORMAT_VERSION, **{n: len(e) for n, e in files.items()}}
         (draft / "manifest.json").write_text(json.dumps(about, indent=2))
     return about
+
+
+def _in_context(reading: Reading, dev_share: float) -> Pairs:
+    """Each later mention with its nearest rivals that fall in the same split."""
+    pairs: Pairs = []
+    for contest in contests(reading.document, reading.triples):
+        true, *rivals = map(reading.linked, (contest.true, *contest.rivals))
+        alike = [rival for rival in rivals if is_dev(rival, dev_share) == is_dev(true, dev_share)]
+        pairs += [(true, rival) for rival in alike[:_RIVALS]]
+    return pairs
 
 
 def _with_aliases(base: KnowledgeBase, pairs: Pairs, spellings: int, rng: Random) -> Pairs:
@@ -115,13 +149,16 @@ def _split(sets: dict[str, Pairs], dev_share: float) -> dict[str, list[Example]]
     for name, pairs in sets.items():
         for pair in pairs:
             files[f"{name}/{'dev' if is_dev(pair[0], dev_share) else 'train'}"] += pair
+    return files
+
+
+def _check_filled(sets: dict[str, Pairs], files: dict[str, list[Example]]) -> None:
     if empty := [name for name, examples in files.items() if not examples]:
         counts = {name: len(pairs) for name, pairs in sets.items()}
         raise InputError(
             f"{empty[0]} would be empty, with these numbers of true triples: {counts}; "
             "give more text, a knowledge base with names, or another --dev-share"
         )
-    return files
 
 
 def _write(path: Path, examples: Iterable[Example]) -> None:

@@ -43,7 +43,8 @@ def test_the_sets(kb, tmp_path):
         assert example.label == (example.ids() in true)
     assert {e.relation for e in sets["kg/train"]} >= {"place of birth", "born in"}
     assert all(e.subject_id and e.object_id for e in sets["joint/train"])
-    assert any(e.subject in ("He", "She") for e in sets["text/train"] + sets["text/dev"])
+    text = sets["text/train"] + sets["text/dev"]
+    assert {e.label for e in text if e.subject in ("He", "She")} == {False}
     for examples in sets.values():
         assert 2 * sum(e.label for e in examples) == len(examples)
     train, dev = (
@@ -52,6 +53,18 @@ def test_the_sets(kb, tmp_path):
     )
     assert not train & dev
     assert build(kb, tmp_path / "again") == sets
+
+
+def test_a_false_triple_takes_an_entity_of_the_same_document(kb, tmp_path):
+    records = (WORLD / "texts.jsonl").read_text().splitlines()
+    visits = " Aske visited Lund. Brand visited Moe. Dahl visited Roe. Eide visited Ness."
+    texts = [json.loads(r)["text"] + visits.replace(" v", f"{n} v") for n, r in enumerate(records)]
+    texts = [f"{text} {text.split()[1]} hired Tobin." for text in texts]
+    sets = build(kb, tmp_path / "sets", write_lines(tmp_path / "t", [{"text": t} for t in texts]))
+    for name in ("text/train", "context/train"):
+        false = [e for e in sets[name] if not e.label]
+        assert false and all(any(e.subject in t and e.object in t for t in texts) for e in false)
+    assert all(e.subject_context or e.object_context for e in sets["context/train"])
 
 
 def test_a_test_pair_is_in_no_other_file(kb, tmp_path):

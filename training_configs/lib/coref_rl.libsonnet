@@ -1,7 +1,9 @@
 // Tunes the resolver that the config `supervised` trained into the archive `start`.
+// `policy` holds the callback's settings. With no `type`, that is the paper's estimator.
 local common = import 'common.libsonnet';
 
 function(supervised, start, text, dev, reward, documents, labelled_documents, lr, policy={}, seed=13)
+  local paper = { type: 'policy_gradient', window: 100, exploration: 0.1 };
   common.run(1, lr, 10, '+conll_f1', seed=seed) {
     train_data_path: text,
     validation_data_path: dev,
@@ -27,6 +29,6 @@ function(supervised, start, text, dev, reward, documents, labelled_documents, lr
     trainer+: {
       num_gradient_accumulation_steps: 4,
       checkpointer: { save_every_num_batches: 25 },
-      callbacks+: [{ type: 'policy_gradient', reward: reward, window: 100, exploration: 0.1, seed: seed } + policy],
+      callbacks+: [(if 'type' in policy then {} else paper) + { reward: reward, seed: seed } + policy],
     },
   }

@@ -75,6 +75,10 @@ class KnowledgeBase:
         query = f"SELECT * FROM triples WHERE head IN {GIVEN} AND tail IN {GIVEN} ORDER BY ALL"
         return [Triple(*row) for row in select(self._connection, query, ids)]
 
+    def triples_from(self, heads: Iterable[str]) -> list[Triple]:
+        query = f"SELECT * FROM triples WHERE head IN {GIVEN} ORDER BY ALL"
+        return [Triple(*row) for row in select(self._connection, query, heads)]
+
     def triples(self) -> Iterator[Triple]:
         """Every triple, in order, streamed."""
         with self._connection.cursor() as cursor:
