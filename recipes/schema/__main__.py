@@ -7,7 +7,8 @@ It needs DATA/reading/, from recipes.relations.prepare and recipes.relations.wri
 
 import argparse
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from recipes.relations.records import Json, read_json, read_lines, spans_of, wri
 from recipes.schema import single_pairs, typed_things
 from recipes.schema.catalogue import Wikidata, public_labels
 from recipes.schema.fields import HELD_OUT, read_fields
+from recipes.schema.sayings import Composer, verb_labels
 
 _TYPES = {
     "PER": "common/person",
@@ -24,7 +26,7 @@ _TYPES = {
     "LOC": "common/location",
     "TIME": "common/date",
 }
-_READING = {"redocred": 400, "knowledgenet": 1800, "written_train": 1500, "tne_news": 900}
+_READING = {"redocred": 400, "knowledgenet": 2699, "written_train": 3500, "tne_news": 900}
 _NATIONAL = ("an", "ans", "ish", "ese", "French", "Dutch", "Greek", "Swiss", "Soviet", "i")
 
 
@@ -71,6 +73,35 @@ def public_sets(
         yield name, (relabelled(record, relations) for record in records)
 
 
+def said_sets(data: Path, relations: Sequence[Json]) -> Iterator[tuple[str, Iterable[Json]]]:
+    """Each label's own wordings in made-up texts, with things from the texts that state it."""
+    things = defaultdict(list)
+    for name in ("fields", "fewrel", "tekgen", "core", "written_train"):
+        for record in read_lines(data / "schema" / f"{name}.jsonl"):
+            for fact in record["relations"]:
+                ends = (record["entities"][fact[end]]["name"] for end in ("head", "tail"))
+                things[fact["relation"]].append(list(ends))
+    names = sorted({name for own in things.values() for ends in own for name in ends})
+    composer = Composer(relations, things, [name for name in names if name[0].isupper()])
+    keys = (entry["id"] for entry in relations)
+    counts = {key: 32 if key.startswith("verbs/") else 6 if key in things else 3 for key in keys}
+    yield "sayings", chain.from_iterable(map(composer.records, counts, counts.values()))
+    yield "goods", composer.with_goods(50)
+
+
+def write_sets(folder: Path, sets: Iterable[tuple[str, Iterable[Json]]]) -> set[str]:
+    """Gives the relations that they label."""
+    used: set[str] = set()
+    for name, found in sets:
+        write_lines(folder / f"{name}.jsonl", records := list(found))
+        for record in records:
+            used.update(record["labelled"]["relations"])
+            used.update(fact["relation"] for fact in record["relations"])
+        words = sum(len(record["text"].split()) for record in records)
+        print(f"{name}: {len(records):,} records, {words:,} words", flush=True)
+    return used
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -85,20 +116,14 @@ def main() -> None:
         "fields_swapped": chain.from_iterable(field.records(swapped=True) for field in learned),
         "dev_fields": chain.from_iterable(f.records() for f in fields if f not in learned),
     }
-    used: set[str] = set()
-    for name, found in chain(
-        written.items(), public_sets(data, wikidata, [t["id"] for t in types])
-    ):
-        write_lines(data / "schema" / f"{name}.jsonl", records := list(found))
-        for record in records:
-            used.update(
-                record["labelled"]["relations"], (r["relation"] for r in record["relations"])
-            )
-        words = sum(len(record["text"].split()) for record in records)
-        print(f"{name}: {len(records):,} records, {words:,} words", flush=True)
+    public = public_sets(data, wikidata, [entry["id"] for entry in types])
+    used = write_sets(data / "schema", chain(written.items(), public))
     types += [entry for field in fields for entry in field.types]
-    relations += [entry for field in fields for entry in field.relations]
-    relations += map(wikidata.entry, sorted(filter(wikidata.allows, used)))
+    relations += [entry for field in learned for entry in field.relations] + verb_labels()
+    properties = {*filter(wikidata.allows, used), *wikidata.between_things()}
+    relations += map(wikidata.entry, sorted(properties))
+    write_sets(data / "schema", said_sets(data, relations))
+    relations += [entry for field in fields if field not in learned for entry in field.relations]
     labels = json.dumps({"entities": types, "relations": relations}, ensure_ascii=False, indent=1)
     (data / "schema/labels.json").write_text(labels, encoding="utf-8")
     print(f"labels: {len(types):,} types, {len(relations):,} relations")

@@ -10,6 +10,10 @@ from recipes.relations.pairs import UNSEEN
 from recipes.relations.records import Json
 
 _MOST_ALIASES = 8
+_LIKE_UNSEEN = re.compile(
+    r"(?i)cross|bridge|class|sport|constellation|position|voice|rank|topic|main subject|theme|about"
+    r"|wiki|categor|template|propert"
+)
 _NO_NOUN = re.compile(
     r"(has|is|located|contains|follows|replaces|depicts|said|shares|applies)\b.*"
     r"|.*\b(by|of|at|in|to|for|with|on|from|after|as|\w+ed)"
@@ -75,6 +79,15 @@ class Wikidata:
 
     def allows(self, key: str) -> bool:
         return key in self._rows and key not in UNSEEN
+
+    def between_things(self) -> list[str]:
+        """The properties that have aliases, less any worded like an unseen relation."""
+        return [
+            key
+            for key, row in self._rows.items()
+            if row["Data type"] == "WikibaseItem" and row["aliases"] and self.allows(key)
+            if not _LIKE_UNSEEN.search(" ".join((row["label"], row["aliases"], row["description"])))
+        ]
 
     def entry(self, key: str) -> Json:
         opposites = list(dict.fromkeys(self._opposites(key)))

@@ -78,10 +78,10 @@ class Field:
         triples = set()
         for fact in items(facts):
             head, relation, tail = map(str.strip, fact.split(">"))
-            ends, key = [numbers[end.casefold()] for end in (head, tail)], f"{self.name}/{relation}"
-            triples.add((*ends, key))
+            first, second = (numbers[end.casefold()] for end in (head, tail))
+            triples.add((first, second, key := f"{self.name}/{relation}"))
             if key in self._symmetric:
-                triples.add((*ends[::-1], key))
+                triples.add((second, first, key))
         return {
             "text": text,
             "entities": [entity(text, spans[words], kinds[words]) for words in spans],

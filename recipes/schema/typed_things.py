@@ -35,7 +35,7 @@ def read_fewnerd(folder: Path, each: int) -> list[Json]:
     def key_of(tag: str) -> str:
         return _BROAD[tag.partition("-")[0]] if tag.endswith("-other") else f"fewnerd/{tag}"
 
-    records = []
+    records: list[Json] = []
     for line in (folder / "tasks.txt").read_text(encoding="utf-8").splitlines():
         task, tags = line.split("\t")
         complete = [key_of(tag) for tag in ast.literal_eval(tags) if not tag.endswith("-other")]
