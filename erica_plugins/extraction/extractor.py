@@ -61,7 +61,7 @@ class Extractor:
             reduced_precision = self._model.encoder.reduced_precision
             self._resolver = self._load(settings.coref_model, CorefResolver, reduced_precision)
         self.relation_names = self._model.relation_names()
-        own = float(self._model.threshold)
+        own = self._model.lowest_threshold()
         self.threshold = own if settings.threshold is None else settings.threshold
 
     @overload

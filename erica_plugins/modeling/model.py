@@ -57,10 +57,10 @@ class DocumentModel(Model):
         return random.Random(random.random() if self.training else 0)
 
     def start_from(self, archive: str, spare: tuple[str, ...] = ()) -> None:
-        """Takes the weights of an archive of the same model, but for those that start `spare`."""
+        """Takes an archive of the same model, less weights and namespaces that start `spare`."""
         state, vocab = weights_and_vocabulary(archive, self.encoder.source)
         state = {name: weight for name, weight in state.items() if not name.startswith(spare)}
-        for namespace in vocab.get_namespaces():
+        for namespace in (name for name in vocab.get_namespaces() if not name.startswith(spare)):
             labels = vocab.get_token_to_index_vocabulary(namespace)
             if labels != self.vocab.get_token_to_index_vocabulary(namespace):
                 raise ConfigurationError(

@@ -102,6 +102,10 @@ class RelationExtractor(PairModel):
             with allowing_new_weights(self, allow_new_weights):
                 self.start_from(pretrained_file, spare=(NAMED_HEADS,))
 
+    def lowest_threshold(self) -> float:
+        """The score under which no triple is given, by default."""
+        return float(self.threshold)
+
     def relation_names(self) -> dict[str, str]:
         """The name to show for each relation."""
         return self.choice.relation_names() if self.choice else self._names
@@ -146,10 +150,9 @@ class RelationExtractor(PairModel):
 
         `revise` may change a document's entities before its relations are scored.
         """
-        cut = float(self.threshold) if threshold is None else threshold
         encoded = zip(documents, self.encode(documents), strict=True)
         return [
-            self.annotate_encoded(document, vectors, cut, revise=revise)
+            self.annotate_encoded(document, vectors, threshold, revise=revise)
             for document, vectors in encoded
         ]
 
@@ -163,18 +166,19 @@ class RelationExtractor(PairModel):
             return {}
         self._metrics.share_between_processes()
         if self.tuning:
-            self._tune(self.tuning, self.calibrations)
-        threshold = float(self.threshold)
+            self._tune(self.tuning, self)
+        threshold = self.lowest_threshold()
         return {**self._metrics.get_metric(reset, threshold), "threshold": threshold}
 
-    def _tune(self, tuning: Tuning, calibrations: nn.ModuleList) -> None:
-        """Until here, the validation's scores are raw."""
+    def _tune(self, tuning: Tuning, tuned: Any) -> None:
+        """Fits the `calibrations` and the `threshold` of `tuned`. Until here, scores are raw."""
+        calibrations = tuned.calibrations
         best = self._metrics.best_threshold(LOWEST_TUNED_THRESHOLD, not tuning.on_raw_text)
         if calibrations:
             self._metrics.calibrate(*calibrations)
             best = best and calibrations[tuning.on_raw_text](np.array(best)).item()
         if best:
-            self.threshold.fill_(max(best, tuning.at_least))
+            tuned.threshold.fill_(max(best, tuning.at_least))
 
     def _remember(self, document: Document) -> None:
         sure = (r for r in document.relations or () if r.score is None or not self.soft_labels)
@@ -202,7 +206,7 @@ class RelationExtractor(PairModel):
     def _evaluate(self, gold: Document, vectors: DocumentVectors) -> dict[str, Any]:
         gold = self.choice.as_gold(gold) if self.choice else gold
         raw = self.tuning is not None
-        cut = LOWEST_TUNED_THRESHOLD if raw else float(self.threshold)
+        cut = LOWEST_TUNED_THRESHOLD if raw else None
         given = self.annotate_encoded(gold, vectors, cut, raw)
         found = self.annotate_encoded(
             replace(gold, entities=None),
@@ -218,7 +222,7 @@ class RelationExtractor(PairModel):
         self,
         document: Document,
         vectors: DocumentVectors,
-        threshold: float,
+        threshold: float | None,
         raw: bool = False,
         revise: Callable[[Document], Document] | None = None,
     ) -> Document:
@@ -231,10 +235,17 @@ class RelationExtractor(PairModel):
             document = replace(document, entities=chosen)
         document = revise(document) if revise else document
         triples = self._known_triples(document, vectors, threshold, raw, finds_entities)
-        return self._with_triples(document, triples, self.choice, not (threshold or finds_entities))
+        return self._with_triples(
+            document, triples, self.choice, threshold == 0 and not finds_entities
+        )
 
     def _known_triples(
-        self, document: Document, vectors: DocumentVectors, cut: float, raw: bool, are_found: bool
+        self,
+        document: Document,
+        vectors: DocumentVectors,
+        threshold: float | None,
+        raw: bool,
+        are_found: bool,
     ) -> list[Relation]:
         if self.choice:
             if not self.choice.relations.known:
@@ -243,6 +254,7 @@ class RelationExtractor(PairModel):
             retyped = (replace(e, type=self.choice.classifier_type(e.type)) for e in entities)
             document = replace(document, entities=tuple(retyped))
         calibration = self.calibrations[are_found] if self.calibrations and not raw else None
+        cut = float(self.threshold) if threshold is None else threshold
         found = calibrated(partial(self.relations, document, vectors), cut, calibration)
         return self.choice.renamed(found) if self.choice else found
 

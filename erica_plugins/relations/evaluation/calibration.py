@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from allennlp.common import Registrable
+from overrides import overrides
 from torch import Tensor, nn
 
 _EDGE = 1e-7
@@ -50,6 +51,19 @@ class Calibration(nn.Module, Registrable):
 
 
 Calibration.register("platt")(Calibration)
+
+
+@Calibration.register("cautious_platt")
+class CautiousCalibration(Calibration):
+    """With n right triples, none gets odds over n + 1: a few documents cannot show more."""
+
+    @overrides
+    def fit(self, scores: np.ndarray, correct: np.ndarray) -> None:
+        super().fit(scores, correct)
+        highest = float(self.slope) * _log_odds(scores).max(initial=0) + float(self.shift)
+        if 0 < (most := np.log1p(correct.sum())) < highest:
+            self.slope.mul_(most / highest)
+            self.shift.mul_(most / highest)
 
 
 def _log_odds(scores: np.ndarray) -> np.ndarray:

@@ -56,7 +56,7 @@ class Catalogue:
 
     def labels(self, complete: frozenset[str] | None) -> tuple[Label, ...]:
         """As a schema would give them, by name alone."""
-        chosen = (self.entries[number] for number in self.mask(complete).nonzero()[0])
+        chosen = (self.entries[number] for number in np.flatnonzero(self.mask(complete)).tolist())
         return tuple(Label(entry.id, wording=entry.names[0]) for entry in chosen)
 
     def mask(self, complete: frozenset[str] | None) -> np.ndarray:

@@ -69,7 +69,7 @@ class Choice:
     def chosen(self, entities: Iterable[Entity]) -> tuple[Entity, ...]:
         """Those of a classifier's entities that the schema asks for."""
         known = self.types.known
-        return tuple(replace(e, type=known[e.type]) for e in entities if e.type in known)
+        return tuple(replace(e, type=known[e.type or ""]) for e in entities if e.type in known)
 
     def classifier_type(self, name: str | None) -> str | None:
         """An entity's type as the classifiers spell it."""
@@ -80,19 +80,27 @@ class Choice:
         known = self.relations.known
         return [replace(t, relation=known[t.relation]) for t in triples if t.relation in known]
 
-    def fitting(self, document: Document, triples: Iterable[Relation]) -> list[Relation]:
-        """Those whose head and tail have allowed types. An entity with no type fits anywhere."""
-        types = [entity.type and label_key(entity.type) for entity in document.entities or ()]
-        return [
-            triple
-            for triple in triples
-            if all(
-                not allowed or not types[end] or types[end] in allowed
-                for end, allowed in zip(
-                    (triple.head, triple.tail), self._ends.get(triple.relation, ()), strict=False
-                )
-            )
+    def fitting_ends(self, document: Document, labels: Sequence[Label]) -> list[list[list[bool]]]:
+        """For the head and the tail: whether each entity may be that of each relation."""
+        types = [entity.type for entity in document.entities or ()]
+        rows = [
+            {t: [self._fits(t, x.name, end) for x in labels] for t in {*types}} for end in (0, 1)
         ]
+        return [[of_type[kind] for kind in types] for of_type in rows]
+
+    def fitting(self, document: Document, triples: Iterable[Relation]) -> list[Relation]:
+        """Those whose head and tail have allowed types."""
+        types = [entity.type for entity in document.entities or ()]
+        return [
+            t
+            for t in triples
+            if self._fits(types[t.head], t.relation, 0) and self._fits(types[t.tail], t.relation, 1)
+        ]
+
+    def _fits(self, kind: str | None, relation: str, end: int) -> bool:
+        """An entity with no type fits anywhere."""
+        allowed = self._ends[relation][end] if relation in self._ends else None
+        return not allowed or not kind or label_key(kind) in allowed
 
     def unscored(self, document: Document, scored: Iterable[Relation]) -> list[Relation]:
         """Every other triple of the document's entities, with a score of 0."""

@@ -58,7 +58,7 @@ class Course:
 
     def loss_of(self, documents: Sequence[Document], parts: Sequence[Encoded]) -> Tensor:
         batch = Batch(list(map(self._spelt, documents)) if self._spelt else documents, parts)
-        words = self._heads.read(batch.encoded)
+        words = self._heads.words(batch.encoded)
         return self._mentions.loss(batch, words) + self._pairs.loss(batch, words)
 
     def _encoded(self, document: Document, encode: Callable[[Document], Encoded]) -> Encoded:

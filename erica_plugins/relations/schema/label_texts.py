@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import chain
 
 import torch
 from torch import Tensor
@@ -10,7 +9,6 @@ from torch.nn.functional import normalize
 
 from erica_plugins.encoding.quick_start import frozen_encoder
 from erica_plugins.encoding.windowed import WindowedEncoder
-from erica_plugins.relations.schema.words import out_of_context
 
 _WORD = re.compile(r"[^\W_]+|[^\w\s]")
 _NEW_CAPITAL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
@@ -32,7 +30,6 @@ class LabelTexts:
         self._plain: WindowedEncoder | None = None
         self._meanings: dict[str, Tensor] = {}
         self._frames: dict[str, Tensor] = {}
-        self._letters: dict[str, Tensor] = {}
 
     def load(self) -> WindowedEncoder:
         """Call this while an archive is open: its copy of the encoder goes when it closes."""
@@ -43,20 +40,16 @@ class LabelTexts:
 
     def forget(self) -> None:
         """Call this when the model's encoder changes."""
-        self._frames, self._letters = {}, {}
+        self._frames = {}
 
     @torch.no_grad()
     def __call__(self, wordings: Sequence[Wording]) -> Tensor:
-        """For each: its name, its description or zeros, its frame, and its name out of context.
-
-        Shape: (labels, 4, input)
-        """
+        """For each: its name, its description or zeros, and its frame. Shape: (labels, 3, input)"""
         names, descriptions = zip(*wordings, strict=True)
         given = [text or "" for text in descriptions]
         meanings = _remembered(self._meanings, [*names, *given], self._meanings_of)
         frames = _remembered(self._frames, names, self._frames_of)
-        letters = _remembered(self._letters, names, self._letters_of)
-        return torch.stack([*meanings.to(frames.device).chunk(2), frames, letters], dim=1)
+        return torch.stack([*meanings.to(frames.device).chunk(2), frames], dim=1)
 
     def _meanings_of(self, texts: Sequence[str]) -> list[Tensor]:
         plain, words = self.load(), list(map(self._words, texts))
@@ -69,10 +62,6 @@ class LabelTexts:
         frames = [["Alpha", *self._words(name), "Beta", "."] for name in names]
         encoded = self._encoder(list(map(self._encoder.to_pieces, frames)))
         return [normalize(vectors.words[0] - vectors.words[-2], dim=0) for vectors in encoded]
-
-    def _letters_of(self, names: Sequence[str]) -> list[Tensor]:
-        pieces = (self._encoder.to_pieces(self._words(name) or ["."]) for name in names)
-        return [out_of_context([list(chain(*own))], self._encoder)[0] for own in pieces]
 
     def _words(self, text: str) -> list[str]:
         """ "worksFor", "works_for" and "politicalparty" are two words each."""

@@ -16,7 +16,7 @@ from erica_plugins.relations.schema.catalogue import Catalogue
 from erica_plugins.relations.schema.example_bank import ExampleBank
 from erica_plugins.relations.schema.heads import NamedHeads
 from erica_plugins.relations.schema.label_texts import LabelTexts
-from erica_plugins.relations.schema.losses import label_loss
+from erica_plugins.relations.schema.losses import direction_loss, label_loss
 from erica_plugins.relations.schema.matching import Items, LabelMatcher
 from erica_plugins.relations.schema.meetings import Mentions, meetings
 from erica_plugins.relations.schema.targets import Targets, pair_targets, span_targets
@@ -24,6 +24,7 @@ from erica_plugins.relations.schema.words import Encoded, Words
 
 _SAMPLED_LABELS = 320
 _UNLIKE = 0.35
+_DIRECTION_WEIGHT = 3.0
 _WORDS_PER_PROPOSAL = 4
 # An unmarked span may be a thing of a type that its data set does not label.
 _UNMARKED_WEIGHT = 0.3
@@ -52,6 +53,7 @@ class Lesson:
         self.heads, self.catalogue = heads, catalogue
         self._texts = texts
         self._bank = ExampleBank(example_share)
+        self._were_true = np.zeros(len(catalogue.entries), dtype=bool)
 
     @cached_property
     def unlike(self) -> np.ndarray:
@@ -67,10 +69,10 @@ class Lesson:
         self, matcher: LabelMatcher, parts: Sequence[Items], batch: Batch, targets: Targets
     ) -> tuple[Tensor, np.ndarray, np.ndarray]:
         """For the true labels and a sample of the rest: logits, numbers, and which are reversed."""
-        needed = targets.true.any(0)
-        others = (targets.false.any(0) & ~needed).nonzero()[0].tolist()
+        needed = np.asarray(targets.true.any(0))
+        others = self._usable(needed, np.asarray(targets.false.any(0))).tolist()
         room = min(max(_SAMPLED_LABELS - needed.sum(), _SAMPLED_LABELS // 2), len(others))
-        numbers = np.array([*needed.nonzero()[0], *random.sample(others, room)] or [0])
+        numbers = np.array([*np.flatnonzero(needed), *random.sample(others, room)] or [0])
         worded = (self.catalogue.worded(number, self.heads.training) for number in numbers)
         wordings, is_reversed = zip(*worded, strict=True)
         names = [self.catalogue.entries[number].id for number in numbers]
@@ -82,12 +84,19 @@ class Lesson:
             queries = queries._replace(prototypes=means, example_counts=counts)
         return torch.cat([matcher(part, queries) for part in parts]), numbers, np.array(is_reversed)
 
+    def _usable(self, true: np.ndarray, false: np.ndarray) -> np.ndarray:
+        """A label that training has only as false, such as the validation's, stays unseen."""
+        if self.heads.training:
+            self._were_true |= true
+            false = false & self._were_true
+        return np.flatnonzero(false & ~true)
+
     def remember(
         self, true: np.ndarray, texts: Sequence[str], likeness: Tensor, is_reversed: bool = False
     ) -> None:
         """Keeps one item of each label."""
-        rows, labels = true.nonzero()
-        chosen = dict(random.sample(list(zip(labels.tolist(), rows, strict=True)), len(rows)))
+        cells = [(label, row) for row, label in np.argwhere(true).tolist()]
+        chosen = dict(random.sample(cells, len(cells)))
         for label, row in chosen.items() if self.heads.training else ():
             self._bank.add((label, is_reversed), texts[row], likeness[row])
 
@@ -118,7 +127,8 @@ class MentionLesson(Lesson):
         items = self.heads.span_items(words, spans[rows], odds[rows])
         logits, numbers, _ = self.logits(head.matcher, [items], batch, targets)
         self.remember(targets.true, batch.texts_at(places[rows, 0]), items.likeness)
-        return loss + _loss(logits, targets.of_labels(numbers))
+        tables = (torch.from_numpy(table).to(logits.device) for table in targets.of_labels(numbers))
+        return loss + label_loss(logits, *tables)
 
     def _gold(self, batch: Batch) -> dict[WordRange, int | None]:
         """The number of each labelled mention's type."""
@@ -157,7 +167,10 @@ class PairLesson(Lesson):
         self.remember(targets.true, texts, likeness)
         self.remember(targets.true[opposites], texts, likeness, is_reversed=True)
         tables = (np.where(is_reversed, t[opposites], t) for t in targets.of_labels(numbers))
-        return _loss(_best_meetings(logits, owners, len(ends)), Targets(*tables))
+        true, false, broader = (torch.from_numpy(table).to(logits.device) for table in tables)
+        logits = _best_meetings(logits, owners, len(ends))
+        turned = direction_loss(logits, true, false, torch.from_numpy(opposites).to(logits.device))
+        return label_loss(logits, true, false, broader) + _DIRECTION_WEIGHT * turned
 
     @staticmethod
     def _entities(batch: Batch) -> list[list[WordRange]]:
@@ -188,7 +201,3 @@ def _best_meetings(logits: Tensor, owners: np.ndarray, count: int) -> Tensor:
     spread = torch.from_numpy(owners).to(logits.device)[:, None].expand_as(logits)
     rows = logits.new_zeros(count, logits.shape[1])
     return rows.scatter_reduce(0, spread, logits, "amax", include_self=False)
-
-
-def _loss(logits: Tensor, targets: Targets) -> Tensor:
-    return label_loss(logits, *(torch.from_numpy(table).to(logits.device) for table in targets))

@@ -21,3 +21,9 @@ def label_loss(logits: Tensor, true: Tensor, false: Tensor, broader: Tensor) -> 
     )
     ranking = softplus(rivals - right)[~broader[rows, columns]]
     return softplus(wrong).sum() + softplus(-right).sum() + ranking.sum()
+
+
+def direction_loss(logits: Tensor, true: Tensor, false: Tensor, opposites: Tensor) -> Tensor:
+    """A true triple should pass its reverse, where that is false. `opposites` has each row's."""
+    rows, columns = (true & false[opposites]).nonzero(as_tuple=True)
+    return softplus(logits[opposites[rows], columns] - logits[rows, columns]).sum()

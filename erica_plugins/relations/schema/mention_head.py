@@ -32,7 +32,7 @@ class MentionHead(nn.Module, Registrable):
         own_labels: int = 0,
         max_width: int = MAX_WIDTH,
         least_proposed: float = -4.0,
-        threshold: float = -1.0,
+        threshold: float = -2.0,
     ) -> None:
         super().__init__()
         self.least_proposed, self.threshold = least_proposed, threshold
@@ -53,7 +53,7 @@ class MentionHead(nn.Module, Registrable):
         best, numbers = odds.topk(min(most, len(odds)))
         return numbers[best > self.least_proposed]
 
-    def forward(self, spans: Read, odds: Tensor, trust: float) -> Items:
+    def forward(self, spans: Read, odds: Tensor) -> Items:
         raise NotImplementedError
 
 
@@ -69,8 +69,8 @@ class TextMentionHead(MentionHead):
         nn.init.normal_(self.output.weight, std=0.01)
 
     @overrides
-    def forward(self, spans: Read, odds: Tensor, trust: float) -> Items:
+    def forward(self, spans: Read, odds: Tensor) -> Items:
         added, roles, priors = self.output(spans.features).split(self._sizes, dim=1)
-        meanings = self.gain * spans.meanings + trust * added / 4
+        meanings = self.gain * spans.meanings + added / 4
         priors = priors[:, 0] + _PRIOR_LOGIT + logsigmoid(odds)
         return Items(meanings, roles, priors, normalize(meanings))

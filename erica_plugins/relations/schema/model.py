@@ -1,6 +1,5 @@
 """The relation model, with heads for types and relations that are named at run time."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,22 +13,27 @@ from overrides import overrides
 from torch import Tensor, nn
 
 from erica_plugins.archives.starting import weights_and_vocabulary
-from erica_plugins.document import Document, Entity, Labelled, Relation, WordRange
+from erica_plugins.document import Document, Entity, Labelled, Relation
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.vectors import DocumentVectors
-from erica_plugins.formats.schema import Example, Label, Schema, read_schema
+from erica_plugins.formats.schema import Schema, read_schema
 from erica_plugins.modeling.warm_start import allowing_new_weights
 from erica_plugins.relations.evaluation.calibration import Tuning
 from erica_plugins.relations.model import NAMED_HEADS, RelationExtractor, calibrated
 from erica_plugins.relations.schema.choice import Choice, Offer
 from erica_plugins.relations.schema.course import Course
-from erica_plugins.relations.schema.entities import TypeReading, grouped
+from erica_plugins.relations.schema.entities import (
+    TypeReading,
+    grouped,
+    with_broad_types,
+    with_known,
+)
 from erica_plugins.relations.schema.heads import NamedHeads
 from erica_plugins.relations.schema.label_texts import LabelTexts
-from erica_plugins.relations.schema.matching import LabelMatcher, Queries
-from erica_plugins.relations.schema.own import own_labels
+from erica_plugins.relations.schema.own import OWN_PARTS, own_labels
+from erica_plugins.relations.schema.queries import LabelQueries
+from erica_plugins.relations.schema.relations import RelationReading
 from erica_plugins.relations.schema.words import Encoded
-from erica_plugins.text.segmentation import from_text
 
 
 @Model.register("schema")
@@ -67,13 +71,16 @@ class SchemaExtractor(RelationExtractor):
         self.course: Course | None = None
         self._schema = None if schema is None else read_schema(schema)
         self._keep_known = keep_known or not own_types
-        self._queries: dict[tuple[LabelMatcher, tuple[Label, ...]], Queries] = {}
+        self._queries = LabelQueries(self.named, self.label_texts, self._encoded)
         self._is_merged = False
         start = pretrained_file or _with_named_heads(encoder.pretrained_file)
         if start:
+            # An archive with no such heads has only classifiers, and so knows its labels.
+            self.named.knows_labels.fill_(True)
             with allowing_new_weights(self):
-                self.start_from(start)
-        self.named.knows_labels.fill_(bool(start) and not train_encoder)
+                self.start_from(start, spare=() if pretrained_file else OWN_PARTS)
+        if train_encoder:
+            self.named.knows_labels.fill_(False)
         if self.named.knows_labels:
             encoder.requires_grad_(False)
         for part in set(self.children()) - {encoder, *self._trained_parts()}:
@@ -84,8 +91,19 @@ class SchemaExtractor(RelationExtractor):
             self._choose()
 
     @overrides
+    def lowest_threshold(self) -> float:
+        """Named relations have one of their own."""
+        named = float(self.named.threshold)
+        if self.choice is None:
+            return named if self.course else super().lowest_threshold()
+        if not self.choice.relations.named:
+            return super().lowest_threshold()
+        return min(named, super().lowest_threshold()) if self.choice.relations.known else named
+
+    @overrides
     def train(self, mode: bool = True) -> Self:
-        self.training, self._queries = mode, {}
+        self.training = mode
+        self._queries.forget()
         for part in self.children():
             part.train(mode and part in self._trained_parts())
         if not self.named.knows_labels:
@@ -114,18 +132,18 @@ class SchemaExtractor(RelationExtractor):
         self,
         document: Document,
         vectors: DocumentVectors,
-        threshold: float,
+        threshold: float | None,
         raw: bool = False,
         revise: Callable[[Document], Document] | None = None,
     ) -> Document:
         choice = self._choice_for(document)
         if not (choice and choice.has_named()) or not document.words:
             return super().annotate_encoded(document, vectors, threshold, raw, revise)
-        words = self.named.read(Encoded.of(document, vectors, self.encoder))
+        words = self.named.words(Encoded.of(document, vectors, self.encoder))
         finds_entities = document.entities is None
         reading = None
         if types := choice.types.named:
-            queries = self._queries_of(self.named.mentions.matcher, types)
+            queries = self._queries(self.named.mentions.matcher, types)
             reading = TypeReading(self.named, [label.name for label in types], queries, words)
         if finds_entities:
             entities = self._entities(document, vectors, choice, reading)
@@ -135,15 +153,19 @@ class SchemaExtractor(RelationExtractor):
         document = revise(document) if revise else document
         triples: list[Relation] = []
         if choice.relations.known:
-            seen = self._with_broad_types(document, vectors, choice)
+            seen = with_broad_types(
+                document, types, partial(self.mention_finder.types_of, document, vectors)
+            )
             triples += self._known_triples(seen, vectors, threshold, raw, finds_entities)
         if labels := choice.relations.named:
-            queries = self._queries_of(self.named.pairs.matcher, labels)
-            passages = self.passages(document)
-            find = partial(self.named.relations, document, words, passages, labels, queries)
+            queries = self._queries(self.named.pairs.matcher, labels)
+            pairs = RelationReading(
+                self.named, choice, queries, document, words, self.passages(document)
+            )
             calibration = None if raw else self.named.calibrations[finds_entities]
-            triples += calibrated(find, threshold, calibration)
-        lists_all = self._schema is not None and not (threshold or finds_entities)
+            cut = float(self.named.threshold) if threshold is None else threshold
+            triples += calibrated(pairs.triples, cut, calibration)
+        lists_all = self._schema is not None and threshold == 0 and not finds_entities
         return self._with_triples(document, triples, choice, lists_all)
 
     def _entities(
@@ -157,40 +179,15 @@ class SchemaExtractor(RelationExtractor):
         known = self.mention_finder.find(document, vectors) if choice.types.known else []
         if reading is None:
             return choice.chosen(group(known))
-        chances = dict(reading.mentions(document))
-        taken = {word for words in chances for word in range(*words)}
-        for words, kind in known:
-            if kind in choice.types.known and taken.isdisjoint(range(*words)):
-                chances[words] = Counter({choice.types.known[kind]: 1})
+        chances = with_known(reading.mentions(document), known, choice.types.known)
         if self.named.knows_labels:
             broad = self.mention_finder.types_of(document, vectors, list(chances))
         else:
             broad = [own.most_common(1)[0][0] for own in chances.values()]
         return grouped(document, chances, broad, group)
 
-    def _with_broad_types(
-        self, document: Document, vectors: DocumentVectors, choice: Choice
-    ) -> Document:
-        """The classifier of known relations must see the known types."""
-        named, entities = {label.name for label in choice.types.named}, document.entities or ()
-        firsts = [document.word_range((e.name_mentions() or e.mentions)[0]) for e in entities]
-        if not named.intersection(entity.type for entity in entities):
-            return document
-        broad = zip(entities, self.mention_finder.types_of(document, vectors, firsts), strict=True)
-        retyped = (replace(e, type=kind) if e.type in named else e for e, kind in broad)
-        return replace(document, entities=tuple(retyped))
-
-    def _queries_of(self, matcher: LabelMatcher, labels: tuple[Label, ...]) -> Queries:
-        if (queries := self._queries.get((matcher, labels))) is None:
-            texts = self.label_texts([(x.wording or x.name, x.description) for x in labels])
-            queries = self.named.queries(matcher, labels, texts, self._encoded_example)
-            self._queries[matcher, labels] = queries
-        return queries
-
-    def _encoded_example(self, example: Example) -> tuple[Encoded, list[WordRange]]:
-        document = from_text(example.text, [edge for span in example.spans for edge in span])
-        encoded = Encoded.of(document, *self.encode([document]), self.encoder)
-        return encoded, list(map(document.word_range, example.spans))
+    def _encoded(self, document: Document) -> Encoded:
+        return Encoded.of(document, self.encode([document])[0], self.encoder)
 
     @torch.no_grad()
     def _encoded_for_good(self, document: Document) -> Encoded:
@@ -198,10 +195,11 @@ class SchemaExtractor(RelationExtractor):
         if not self._is_merged:
             self.encoder.merge_adapters()
             self._is_merged = True
-        return Encoded.of(document, *self.encode([document]), self.encoder)
+        return self._encoded(document)
 
     def _choose(self) -> None:
-        self._queries, self._is_merged = {}, False
+        self._is_merged = False
+        self._queries.forget()
         self.label_texts.forget()
         if self._schema or any(self._own):
             self.choice = Choice(self._schema or Schema(), *self._offers())
@@ -237,12 +235,9 @@ class SchemaExtractor(RelationExtractor):
         return types, relations
 
     @overrides
-    def _tune(self, tuning: Tuning, calibrations: nn.ModuleList) -> None:
-        """The known labels keep their calibration, and their threshold if they are given."""
-        known = self.threshold.clone()
-        super()._tune(tuning, self.named.calibrations)
-        if self._keep_known and self.named.knows_labels:
-            self.threshold.copy_(known)
+    def _tune(self, tuning: Tuning, tuned: Any) -> None:
+        """The known labels keep their calibration and their threshold."""
+        super()._tune(tuning, self.named)
 
     @overrides
     def _document_loss(self, document: Document, vectors: DocumentVectors) -> Tensor:

@@ -6,6 +6,8 @@ from erica_plugins.formats.schema import Label
 from erica_plugins.modeling.field import labels_of, relation_names
 
 OWN_NAMESPACES = "own_entity_labels", "own_relation_labels", "own_relation_name_labels"
+OWN_PARTS = (*OWN_NAMESPACES, "named.mentions.matcher.own", "named.pairs.matcher.own")
+"""The namespaces and weights that hold for one user's labels alone."""
 
 
 def own_labels(vocab: Vocabulary) -> tuple[list[Label], list[Label]]:

@@ -14,14 +14,13 @@ from erica_plugins.relations.pairs.neighbourhoods import (
     SENTENCE_GAPS,
     offset_buckets,
 )
-from erica_plugins.relations.schema.matching import ROLE_DIM, Cues, Items, LabelMatcher
+from erica_plugins.relations.schema.matching import ROLE_DIM, Items, LabelMatcher
 from erica_plugins.relations.schema.meetings import Mentions, slices
 from erica_plugins.relations.schema.words import Read, WordReader, Words
 
-_PRIOR_LOGIT = -10.0
+_PRIOR_LOGIT = -9.0
 _REACH = 40
-# Two heads of attention read the context, and two look for the cue.
-_HEADS, _KEY_DIM, _LIKENESS_DIM = 4, 24, 64
+_HEADS, _KEY_DIM, _LIKENESS_DIM = 2, 32, 64
 _MOST_BETWEEN = 4
 # Adam moves a weight by about the learning rate, which is too slow for a logit.
 _BIAS_SCALE = 8.0
@@ -41,7 +40,7 @@ class PairHead(nn.Module, Registrable):
         self.matcher = LabelMatcher(reader.input_dim, own_labels)
 
     def forward(
-        self, words: Words, mentions: Mentions, spans: Read, pairs: np.ndarray, trust: float
+        self, words: Words, mentions: Mentions, spans: Read, pairs: np.ndarray
     ) -> Iterator[Items]:
         """An item for each row of `pairs`, a slice at a time. `spans` has the mentions' vectors."""
         raise NotImplementedError
@@ -52,7 +51,7 @@ class TextPairHead(PairHead):
     """A pair means a blend of its head, its tail and the words that both attend to."""
 
     def __init__(
-        self, reader: WordReader, own_labels: int = 0, max_distance: int = 96, hidden_dim: int = 192
+        self, reader: WordReader, own_labels: int = 0, max_distance: int = 96, hidden_dim: int = 240
     ) -> None:
         super().__init__(reader, own_labels, max_distance)
         self._word_sizes = [_HEADS * _KEY_DIM, hidden_dim, hidden_dim]
@@ -61,7 +60,7 @@ class TextPairHead(PairHead):
         self.of_words = nn.Linear(reader.word_dim, sum(self._word_sizes))
         self.of_mentions = nn.Linear(reader.span_dim, 2 * sum(self._mention_sizes))
         nearness = -(torch.arange(OFFSET_BUCKETS) - OFFSET_BUCKETS // 2).abs()
-        start = torch.tensor([0, 0.3, 0.2, 0.2])[:, None] * nearness
+        start = torch.tensor([0, 0.3])[:, None] * nearness
         # Axes: the role, head or tail; the attention head; the offset.
         self.bias = nn.Parameter(start.repeat(2, 1, 1) / _BIAS_SCALE)
         places = OFFSET_BUCKETS + SENTENCE_GAPS + _MOST_BETWEEN + 1
@@ -77,7 +76,7 @@ class TextPairHead(PairHead):
 
     @overrides
     def forward(
-        self, words: Words, mentions: Mentions, spans: Read, pairs: np.ndarray, trust: float
+        self, words: Words, mentions: Mentions, spans: Read, pairs: np.ndarray
     ) -> Iterator[Items]:
         owners = torch.from_numpy(mentions.entities).to(spans.features.device)
         meanings, features = (_with_namesakes(vectors, owners) for vectors in spans)
@@ -87,20 +86,20 @@ class TextPairHead(PairHead):
             first = max(mentions.spans[own].min() - _REACH, 0)
             near = slice(first, mentions.spans[own].max() + _REACH)
             yield self._items(
-                Words(*(table[near] for table in words._replace(features=of_words))),
+                Read(words.meanings[near], of_words[near]),
+                words.sentences[near],
                 mentions.spans[own] - first,
                 Read(normalize(meanings[own]), of_mentions[own]),
                 part - own.start,
-                trust,
             )
 
     def _items(
-        self, words: Words, places: np.ndarray, spans: Read, pairs: np.ndarray, trust: float
+        self, words: Read, sentences: np.ndarray, places: np.ndarray, spans: Read, pairs: np.ndarray
     ) -> Items:
         def tensor(array: np.ndarray) -> Tensor:
             return torch.from_numpy(np.ascontiguousarray(array)).to(words.features.device)
 
-        (heads, tails), sentences = tensor(pairs.T), words.sentences
+        heads, tails = tensor(pairs.T)
         keys, values, between = words.features.split(self._word_sizes, dim=1)
         # Shape: (2, mentions, dim), for the role of head and of tail
         roles = spans.features.unflatten(1, (2, -1)).transpose(0, 1)
@@ -117,13 +116,8 @@ class TextPairHead(PairHead):
         logits = logits @ keys.unflatten(1, (_HEADS, -1)).permute(1, 2, 0)
         as_head, as_tail = logits + bias.unflatten(2, buckets.shape)
         both = as_head.index_select(1, heads) + as_tail.index_select(1, tails)
-        reading, cueing = both.masked_fill(tensor(~in_sight[pairs].any(1)), -torch.inf).chunk(2)
-        attention = reading.softmax(2)
-        context = attention @ values.unflatten(1, (2, -1)).transpose(0, 1)
-        cues = Cues(
-            torch.cat([normalize(words.meanings), normalize(words.letters)], dim=1),
-            (cueing - cueing.logsumexp((0, 2), keepdim=True)).exp(),
-        )
+        attention = both.masked_fill(tensor(~in_sight[pairs].any(1)), -torch.inf).softmax(2)
+        context = attention @ values.unflatten(1, (_HEADS, -1)).transpose(0, 1)
 
         edges, kinds = _layout(places, sentences, pairs)
         sums = pad(between.cumsum(0), (0, 0, 1, 0))
@@ -136,12 +130,12 @@ class TextPairHead(PairHead):
 
         ends = (spans.meanings.index_select(0, end) for end in (heads, tails))
         parts = [*ends, normalize(attention.mean(0) @ words.meanings)]
-        return self._blended(parts, hidden, trust)._replace(cues=cues)
+        return self._blended(parts, hidden)
 
-    def _blended(self, parts: list[Tensor], hidden: Tensor, trust: float) -> Items:
+    def _blended(self, parts: list[Tensor], hidden: Tensor) -> Items:
         outputs = self.output(self.dropout(hidden)).split(self._output_sizes, dim=1)
         added, roles, priors, shares, learned = outputs
-        meanings = trust * added / 4
+        meanings = added / 4
         for part, share in zip(parts, (self.shares + shares).T, strict=True):
             meanings = meanings + share[:, None] * part
         weighted = zip(self.likeness_shares, [*parts, normalize(learned)], strict=True)

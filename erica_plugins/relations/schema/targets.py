@@ -62,6 +62,6 @@ def pair_targets(
                 if row is not None and label in catalogue.numbers:
                     table[row, catalogue.numbers[label]] = True
         first = last
-    for row in true.any(1).nonzero()[0]:
-        covered[row] |= unlike[true[row]].all(0)
+    for related in np.flatnonzero(true.any(1)):
+        covered[related] |= unlike[true[related]].all(0)
     return Targets(true, covered & ~true & ~unknown, np.zeros_like(true))

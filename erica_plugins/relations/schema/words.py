@@ -17,7 +17,7 @@ from erica_plugins.encoding.windowed import WindowedEncoder
 from erica_plugins.text.shapes import NUM_SHAPES, word_shape
 
 
-def out_of_context(words: WordPieces, encoder: WindowedEncoder) -> Tensor:
+def _out_of_context(words: WordPieces, encoder: WindowedEncoder) -> Tensor:
     """The mean embedding of each word's pieces, at the scale of the encoder's vectors."""
     pieces = encoder.piece_embeddings(torch.tensor(list(chain(*words)), dtype=torch.long))
     bounds = torch.tensor([0, *accumulate(map(len, words))], device=pieces.device)
@@ -38,7 +38,7 @@ class Encoded(NamedTuple):
         cls, document: Document, vectors: DocumentVectors, encoder: WindowedEncoder
     ) -> "Encoded":
         texts, bounds = document.word_texts(), vectors.bounds
-        both = torch.cat([vectors.words, out_of_context(encoder.to_pieces(texts), encoder)], dim=1)
+        both = torch.cat([vectors.words, _out_of_context(encoder.to_pieces(texts), encoder)], dim=1)
         starts = [sentence.start for sentence in document.sentences]
         sentences = np.searchsorted(starts, [word.start for word in document.words], "right") - 1
         return cls(both, bounds.new_tensor(list(map(word_shape, texts))), sentences)
@@ -59,18 +59,18 @@ class Read(NamedTuple):
 
 
 class Words(NamedTuple):
-    """As `Read`, with each word's embedding out of context, and its sentence."""
+    """As `Read`, with the encoder's own vector of each word, and its sentence."""
 
     meanings: Tensor
     features: Tensor
-    letters: Tensor
+    untouched: Tensor
     sentences: np.ndarray
 
 
 class WordReader(nn.Module, FromParams):
     """A meaning starts as the encoder's own vector, which already lies near the labels that fit.
 
-    Training only adds to it, so that labels which it never saw keep working.
+    Training adds to it, and mixes in the word's embedding out of context.
     """
 
     def __init__(
@@ -88,7 +88,7 @@ class WordReader(nn.Module, FromParams):
         self.span_parts = nn.Linear(3 * word_dim, span_dim)
         nn.init.zeros_(self.correct.weight)
 
-    def forward(self, encoded: Encoded, trust: float) -> Words:
+    def forward(self, encoded: Encoded) -> Words:
         vectors = encoded.vectors
         own = gelu(self.project(self.dropout(vectors)) + self.shapes[encoded.shapes])
         goes_on = own.new_tensor(np.diff(encoded.sentences) == 0)[:, None]
@@ -96,8 +96,8 @@ class WordReader(nn.Module, FromParams):
         sides = [pad(onward[:-1] * goes_on, (0, 0, 1, 0)), pad(back[1:] * goes_on, (0, 0, 0, 1))]
         features = own + gelu(self.from_neighbours(torch.cat(sides, dim=1)[: len(own)]))
         mixed = (vectors.unflatten(1, (2, -1)) * self.mix).sum(1)
-        meanings = mixed + trust * self.correct(features)
-        return Words(meanings, features, vectors[:, self.input_dim :], encoded.sentences)
+        meanings = mixed + self.correct(features)
+        return Words(meanings, features, vectors[:, : self.input_dim], encoded.sentences)
 
     def spans(self, words: Words, spans: Tensor) -> Read:
         """`spans`, (spans, 2), has word ranges. Their meanings have a length of 1."""
