@@ -138,21 +138,23 @@ def conll04(run: Run) -> Figures:
 def _judged(
     run: Run, document: Document, gold: list[tuple[Span, str, Span]]
 ) -> Iterator[tuple[float, bool]]:
+    entities = document.entities or ()
+
     def matches(number: int, span: Span) -> bool:
         longer = partial(max, span[1] - span[0])
-        mentions = document.entities[number].mentions
+        mentions = entities[number].mentions
         return any(2 * overlap(m, span) >= longer(m.end - m.start) for m in mentions)
 
     faults = []
-    for r in document.relations:
+    for r in document.relations or ():
         same = (f for f in gold if f[1] == r.relation)
         fact = next((f for f in same if matches(r.head, f[0]) and matches(r.tail, f[2])), None)
         if fact:
             gold.remove(fact)
         else:
-            head, tail = (document.entities[end].name for end in (r.head, r.tail))
+            head, tail = (entities[end].name for end in (r.head, r.tail))
             faults.append(f"wrong: {head} > {r.relation} > {tail} {r.score:.2f}")
-        yield r.score, fact is not None
+        yield r.score or 0, fact is not None
     text = document.text
     faults += [f"missed: {text[slice(*h)]} > {name} > {text[slice(*t)]}" for h, name, t in gold]
     run.errors += ["\n    ".join([text, *faults])] if faults else []

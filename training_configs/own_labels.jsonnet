@@ -18,7 +18,7 @@ relations(
   // Joined documents teach that entities far apart are seldom related.
   dataset_reader+: { type: 'own_labels', copies: [{ type: 'join_documents', share: 1.0, most: 6 }] },
   // With true, the output has the bundled types and relations beside yours.
-  model+: { keep_known: false },
+  model+: { keep_known: false, named+: { mentions+: { threshold: 0.0 } } },
   // The model that does best on raw text is kept.
   trainer+: { validation_metric: ['+f1', '+end_to_end_f1'] },
 }

@@ -3,6 +3,7 @@
   model+: {
     type: 'schema',
     mention_finder+: { threshold: -2.0 },
+    pruner+: { threshold: 0.06 },
     named: { mentions: { type: 'text' }, pairs: { type: 'text' } },
   },
 }

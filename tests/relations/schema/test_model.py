@@ -227,6 +227,15 @@ def test_an_encoder_that_trains_gives_up_the_known_labels(tmp_path, archive):
     assert set(found) == {("Kelvar", "sits_in", "Orvale")}
 
 
+def test_own_labels_can_start_from_a_model_of_other_own_labels(tmp_path, archive):
+    own_labels(tmp_path, archive)
+    overrides = {"vocabulary.archive": str(archive), "trainer.num_epochs": 1}
+    overrides["model"] = load_archive(tmp_path / "own").config["model"].as_dict()
+    overrides["model"]["encoder"]["pretrained_file"] = str(tmp_path / "own/model.tar.gz")
+    model = train_model_from_file("training_configs/own_labels.jsonnet", tmp_path / "2", overrides)
+    assert set(model.relation_names()) == {"operates", "built_by", "based_in", "calls_at"}
+
+
 def test_own_labels_refuse_another_encoder_under_the_adapters(tmp_path, archive, roberta_folder):
     overrides = {"vocabulary.archive": str(archive)} | {
         "model.encoder.model_name": str(roberta_folder),

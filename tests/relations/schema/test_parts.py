@@ -8,10 +8,12 @@ from erica_plugins.document import Labelled, WordRange
 from erica_plugins.errors import InputError
 from erica_plugins.formats.document_json import from_json
 from erica_plugins.formats.schema import Label, read_schema
+from erica_plugins.relations.evaluation.calibration import CautiousCalibration
+from erica_plugins.relations.schema.aids import NO_AIDS, NewLabelAids
 from erica_plugins.relations.schema.catalogue import Catalogue, Entry
 from erica_plugins.relations.schema.choice import Choice, Offer
 from erica_plugins.relations.schema.example_bank import ExampleBank
-from erica_plugins.relations.schema.losses import label_loss
+from erica_plugins.relations.schema.losses import direction_loss, label_loss
 from erica_plugins.relations.schema.meetings import Mentions, meetings, slices
 from erica_plugins.relations.schema.targets import pair_targets, span_targets
 from tests.helpers import with_entities
@@ -59,6 +61,21 @@ def test_the_loss_of_an_example_worked_on_paper():
     ranking = math.log(1 + (e(0) + e(1)) / e(2))
     second = math.log(1 + e(-1) + e(0.5))
     assert label_loss(logits, true, false, broader) == pytest.approx(first + ranking + second)
+
+
+def test_only_a_triple_whose_reverse_is_false_has_a_direction_to_learn():
+    logits = torch.tensor([[2.0, 5.0], [3.0, 1.0]])
+    true, false = torch.tensor([[[1, 1], [0, 1]], [[0, 0], [1, 0]]]).bool()
+    loss = direction_loss(logits, true, false, torch.tensor([1, 0]))
+    assert loss == pytest.approx(math.log(1 + math.e))
+
+
+def test_the_best_logit_goes_to_the_most_similar_label_that_is_allowed():
+    logits = torch.tensor([[1.0, 0.0, -math.inf], [-math.inf] * 3])
+    similarities = torch.tensor([[0.1, 0.4, 0.9]] * 2)
+    reranked = NewLabelAids(similarity_weight=10).reranked(logits, similarities)
+    assert reranked.flatten().tolist() == pytest.approx([-1, 1, *[-math.inf] * 4])
+    assert torch.equal(NO_AIDS.reranked(logits, similarities, similarities), logits)
 
 
 def test_entities_meet_in_each_sentence_that_they_share_or_else_once():
@@ -134,3 +151,9 @@ def test_an_item_is_never_its_own_example():
     bank.add("b", "one", torch.tensor([1.0, 1]))
     means, counts = bank.prototypes(["a", "b"], {"one"}, torch.zeros(1, 2))
     assert means.tolist() == [[0, 1], [0, 0]] and counts.tolist() == [1, 0]
+
+
+def test_a_few_right_triples_do_not_make_a_score_certain():
+    calibration = CautiousCalibration()
+    calibration.fit(np.linspace(0.9, 0.999999, 23), np.ones(23))
+    assert calibration(np.array([0.5, 0.999999])) == pytest.approx([0.5, 24 / 25])
