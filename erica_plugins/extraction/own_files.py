@@ -18,7 +18,11 @@ logger = logging.getLogger(__name__)
 
 
 def input_files(
-    paths: Sequence[str], writer: Writer, output: str | None, aliases: str | None = None
+    paths: Sequence[str],
+    writer: Writer,
+    output: str | None,
+    aliases: str | None = None,
+    schema: str | None = None,
 ) -> list[str]:
     """The files to read. It refuses an output that would replace one of the user's."""
     targets = writer.files(output) if output else []
@@ -32,7 +36,9 @@ def input_files(
             earlier.append(file)
         return is_ours
 
-    skipped = [Path(path) for path in (aliases, output and unfinished_folder(output)) if path]
+    skipped = [
+        Path(path) for path in (aliases, schema, output and unfinished_folder(output)) if path
+    ]
     if output and not targets:  # A stored graph is added to, and checks itself.
         skipped.append(Path(output))
     try:
@@ -42,7 +48,7 @@ def input_files(
             logger.warning("skips %d of our earlier outputs, such as %s", len(earlier), earlier[0])
     folders = [Path(path).resolve() for path in paths if Path(path).is_dir()]
     for target in filter(Path.is_file, targets):
-        if any(is_same_file(target, file) for file in files):
+        if any(is_same_file(target, file) for file in (*files, schema) if file):
             raise InputError(f"{target}: is also an input, and would be overwritten")
         is_inside = any(map(target.resolve().is_relative_to, folders))
         if is_inside and writer.signature and not (_is_empty(target) or is_our_output(target)):

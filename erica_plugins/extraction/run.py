@@ -52,7 +52,8 @@ def extract(
     with ExitStack() as stack:
         folder = stack.enter_context(claimed(str(output))) if is_stored else None
         writer.check(output)
-        files = input_files(paths, writer, output, merger.aliases_file if merger else None)
+        aliases, schema = merger.aliases_file if merger else None, job.settings.schema
+        files = input_files(paths, writer, output, aliases, schema.source if schema else None)
         if job.kb:
             KnowledgeBase(job.kb).close()
         # A bad model fails here, and not once for each record.

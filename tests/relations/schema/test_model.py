@@ -161,6 +161,15 @@ def test_a_bad_schema_ends_a_command_with_its_key(archive, allennlp, schema_file
             allennlp(*command, "--schema", schema)
 
 
+def test_the_schema_is_no_document_and_is_not_overwritten(archive, allennlp, schema_file, tmp_path):
+    schema = schema_file(relations=["born in"])
+    (tmp_path / "note.txt").write_text(TEXT)
+    options = ["--model", archive, "--no-coref", "--schema", schema]
+    assert json.loads(allennlp("extract", tmp_path, *options))["text"] == TEXT
+    with pytest.raises(SystemExit, match="would be overwritten"):
+        allennlp("extract", tmp_path / "note.txt", *options, "--output-file", schema)
+
+
 @pytest.mark.parametrize("merge", [[], ["--merge"]])
 def test_labels_stay_text_in_every_export(archive, allennlp, schema_file, tmp_path, merge):
     label = "=a\"b', `c` </script><i> ;{{x}}"
