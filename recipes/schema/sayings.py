@@ -138,7 +138,7 @@ class Composer:
             text += words
         numbers = {slot: number for number, slot in enumerate(spans)}
         facts, unknown = [], []
-        for one, key, other in stated.split():
+        for one, key, other in map(list, stated.split()):
             label, wording, _, is_reversed = said[key]
             head, tail = (numbers[slot] for slot in ((other, one) if is_reversed else (one, other)))
             facts.append(triple(head, tail, label))

@@ -135,11 +135,11 @@ def test_labels_are_encoded_once_and_a_document_takes_one_pass(load, monkeypatch
 
 
 def test_predict_evaluate_extract_and_spacy_agree(archive, allennlp, schema_file, tmp_path):
-    schema = schema_file(relations=["born in", "P159"])
+    schema = schema_file(relations=["works for", "P159"])
     records = write_lines(tmp_path / "in.jsonl", [{"text": TEXT}])
     predicted = json.loads(allennlp("predict", archive, records, "--schema", schema))
     extracted = allennlp("extract", records, "--model", archive, "--no-coref", "--schema", schema)
-    wanted = {"born in", "P159"}
+    wanted = {"works for", "P159"}
     for output in (predicted, json.loads(extracted)):
         assert {r["relation"] for r in output["relations"]} == wanted
     nlp = spacy.blank("en")
@@ -147,7 +147,7 @@ def test_predict_evaluate_extract_and_spacy_agree(archive, allennlp, schema_file
     nlp.add_pipe("erica", config=config)
     assert {relation.relation for relation in nlp(TEXT)._.relations} == wanted
 
-    gold = json.dumps(docred_fixture()).replace('"P19"', '"born in"')
+    gold = json.dumps(docred_fixture()).replace('"P108"', '"works for"')
     (tmp_path / "gold.json").write_text(gold)
     metrics = json.loads(allennlp("evaluate", archive, tmp_path / "gold.json", "--schema", schema))
     assert metrics["recall"] == 1 and metrics["precision"] > 0.5
