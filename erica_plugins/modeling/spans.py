@@ -12,7 +12,12 @@ def candidate_spans(document: Document, max_width: int, device: torch.device) ->
     sentence_ends = torch.tensor([*ends, len(document.words)], device=device)
     starts = torch.arange(len(document.words), device=device)
     room = sentence_ends[torch.searchsorted(sentence_ends, starts, right=True)] - starts
-    first, extra = (torch.arange(max_width, device=device) < room[:, None]).nonzero().unbind(1)
+    return spans_within(room, max_width)
+
+
+def spans_within(room: Tensor, max_width: int) -> Tensor:
+    """`room` has, for each word, how many words its sentence has from there on."""
+    first, extra = (torch.arange(max_width, device=room.device) < room[:, None]).nonzero().unbind(1)
     return torch.stack([first, first + extra + 1], dim=1)
 
 

@@ -23,19 +23,24 @@ def pairs_and_places(entities: EntityRanges, max_distance: int) -> tuple[np.ndar
     """`nearby_pairs`, and for each the first word at which its entities come that close."""
     mentions = sorted({(m.start, index) for index, ranges in enumerate(entities) for m in ranges})
     starts, owners = np.array(mentions, dtype=np.int64).reshape(-1, 2).T
-    counts = later_in_reach(starts, max_distance)
-    reach = counts + np.arange(len(starts)) + 1
-    earlier = np.repeat(owners, counts)
-    later = owners[np.arange(counts.sum()) + np.repeat(reach - counts.cumsum(), counts)]
+    numbers = mention_pairs(starts, max_distance)
+    earlier, later = (owners[side] for side in numbers)
     size = len(entities)
     unordered = np.minimum(earlier, later) * size + np.maximum(earlier, later)
     codes, firsts = np.unique(unordered, return_index=True)
     low, high = np.divmod(codes, max(size, 1))
     pairs = np.stack([np.append(low, high), np.append(high, low)], axis=1)
-    places = np.tile(starts[np.searchsorted(counts.cumsum(), firsts, side="right")], 2)
+    places = np.tile(starts[numbers[0][firsts]], 2)
     order = np.lexsort(pairs.T[::-1])
     order = order[pairs[order, 0] != pairs[order, 1]]
     return pairs[order], places[order]
+
+
+def mention_pairs(starts: np.ndarray, max_distance: int) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers of the earlier and the later of each two sorted `starts` that are that close."""
+    counts, numbers = later_in_reach(starts, max_distance), np.arange(len(starts))
+    later = np.arange(counts.sum()) + np.repeat(numbers + 1 + counts - counts.cumsum(), counts)
+    return np.repeat(numbers, counts), later
 
 
 def later_in_reach(starts: np.ndarray, max_distance: int) -> np.ndarray:

@@ -56,6 +56,9 @@ class Choice:
                 if label.head or label.tail
             }
         self._display = {name: relations.known[key] for key, name in self.relations.known.items()}
+        self._type_spellings = _spellings(self.types)
+        shown = {label_key(text): name for name, text in self._display.items()}
+        self._relation_spellings = shown | _spellings(self.relations)
 
     def has_named(self) -> bool:
         return bool(self.types.named or self.relations.named)
@@ -121,8 +124,7 @@ class Choice:
 
     def as_gold(self, document: Document) -> Document:
         """Labels as the schema spells them, less the relations that it does not ask for."""
-        types, relations = map(_spellings, (self.types, self.relations))
-        relations = {label_key(shown): name for name, shown in self._display.items()} | relations
+        types, relations = self._type_spellings, self._relation_spellings
         entities = (
             replace(entity, type=types.get(label_key(entity.type or ""), entity.type))
             for entity in document.entities or ()

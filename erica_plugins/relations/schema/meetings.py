@@ -7,7 +7,7 @@ import numpy as np
 
 from erica_plugins.document import WordRange
 from erica_plugins.encoding.pooling import EntityRanges
-from erica_plugins.relations.pairs.nearby import later_in_reach
+from erica_plugins.relations.pairs.nearby import mention_pairs
 
 _SLICE_WORDS = 256
 _SLICE_PAIRS = 2048
@@ -36,9 +36,7 @@ def meetings(
     """
     starts = mentions.spans[:, 0]
     passage = np.searchsorted([words.start for words in passages], starts, "right")
-    counts = later_in_reach(starts + passage * (max_distance + 1), max_distance)
-    earlier = np.repeat(np.arange(len(starts)), counts)
-    later = earlier + 1 + np.arange(len(earlier)) - np.repeat(counts.cumsum() - counts, counts)
+    earlier, later = mention_pairs(starts + passage * (max_distance + 1), max_distance)
     both = np.stack([earlier, later], axis=1)
     both = both[mentions.entities[earlier] != mentions.entities[later]]
     gaps, distances = (np.diff(place[both])[:, 0] for place in (sentences[starts], starts))

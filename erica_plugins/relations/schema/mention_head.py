@@ -9,7 +9,7 @@ from overrides import overrides
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, normalize
 
-from erica_plugins.modeling.spans import SpanScorer
+from erica_plugins.modeling.spans import SpanScorer, spans_within
 from erica_plugins.relations.entities.mentions import MAX_WIDTH
 from erica_plugins.relations.schema.matching import ROLE_DIM, Items, LabelMatcher
 from erica_plugins.relations.schema.words import Read, WordReader, Words
@@ -44,8 +44,8 @@ class MentionHead(nn.Module, Registrable):
         """Every short span of a sentence, (spans, 2), and its log-odds of being a mention."""
         sentences = words.sentences
         room = np.searchsorted(sentences, sentences, "right") - np.arange(len(sentences))
-        first, extra = (np.arange(self.proposer.max_width) < room[:, None]).nonzero()
-        spans = torch.from_numpy(np.stack([first, first + extra + 1], 1)).to(words.features.device)
+        device = words.features.device
+        spans = spans_within(torch.from_numpy(room).to(device), self.proposer.max_width)
         return spans, self.proposer(words.features, spans)[:, 0]
 
     def likely(self, odds: Tensor, most: int) -> Tensor:
