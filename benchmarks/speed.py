@@ -3,12 +3,13 @@
     python benchmarks/speed.py data/redocred/dev.json
     python benchmarks/speed.py data/redocred/dev.json --archive pretrained:coref
     python benchmarks/speed.py data/redocred/dev.json --encoder google-bert/bert-base-uncased
-    python benchmarks/speed.py data/redocred/dev.json --paths int8 extract
+    python benchmarks/speed.py data/redocred/dev.json --paths int8 extract extract-base
 
 The bare encoder gets word pieces, one document at a time, with no padding. Each path has a process
 of its own, and they take turns, so that a busy machine slows all alike. With `--encoder` the heads
 are untrained, so they get the file's entities, and the pruner drops no pair. `extract`
-is the command's own run, from a file to a file, with the bundled models already loaded.
+is the command's own run, from a file to a file, with the bundled models already loaded;
+`extract-base` has those of the base size.
 """
 
 import argparse
@@ -39,8 +40,10 @@ from erica_plugins.extraction.job import Job
 from erica_plugins.extraction.run import extract
 from erica_plugins.formats.document_json import to_json
 from erica_plugins.formats.documents import read_documents
+from erica_plugins.pretrained import OF_SIZE, archive_for
 
-BARE, EXTRACT = "the bare encoder", "extract"
+BARE = "the bare encoder"
+SIZES = {"extract": "small", "extract-base": "base"}
 PATHS = {
     "pytorch": {"tuned": False},
     "onnx": {"reduced_precision": False},
@@ -62,8 +65,8 @@ def runner(path: str, archive: str, encoder: str | None) -> Callable[[Records], 
             return torch.no_grad()(lambda: [model(ids) for ids in windows])
 
         return prepare
-    if path == EXTRACT:
-        return lambda records: partial(run_extract, records)
+    if path in SIZES:
+        return lambda records: partial(run_extract, records, SIZES[path])
     loaded = load_archive(
         archive, overrides={f"model.encoder.{k}": v for k, v in PATHS[path].items()}
     )
@@ -76,8 +79,10 @@ def runner(path: str, archive: str, encoder: str | None) -> Callable[[Records], 
     return lambda records: lambda: json.dumps(predictor.predict_batch_json(records))
 
 
-def run_extract(records: Records) -> None:
-    job = Job(Settings("pretrained:relations", "pretrained:coref"))
+def run_extract(records: Records, size: str) -> None:
+    job = Job(
+        Settings(archive_for("relations", OF_SIZE, size), archive_for("coref", OF_SIZE, size))
+    )
     with TemporaryDirectory() as folder, redirect_stderr(StringIO()):
         source, output = Path(folder, "texts.jsonl"), f"{folder}/graph.jsonl"
         source.write_text("".join(json.dumps(record) + "\n" for record in records))
@@ -98,7 +103,7 @@ def main() -> None:
     parser.add_argument("--encoder")
     parser.add_argument("--count", type=int, default=96)
     parser.add_argument("--batch-size", type=int, default=16)
-    parser.add_argument("--paths", nargs="+", choices=[*PATHS, EXTRACT], default=list(PATHS))
+    parser.add_argument("--paths", nargs="+", choices=[*PATHS, *SIZES], default=list(PATHS))
     args = parser.parse_args()
     keys = ["text", "entities"] if args.encoder else ["text"]
     documents = (to_json(document) for _, document in read_documents(args.documents))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from erica_plugins import _old_paths
 from erica_plugins.document import Document, Entity, Mention, Relation
+from erica_plugins.pretrained import OF_SIZE, archive_for
 
 if TYPE_CHECKING:
     from erica_plugins.api import Answer, Graph, merge, open_graph, to_json, to_networkx, write
@@ -38,8 +39,8 @@ def __getattr__(name: str) -> Any:
 
 
 def load(
-    model: str | os.PathLike[str] = "pretrained:relations",
-    coref_model: str | os.PathLike[str] | None = "pretrained:coref",
+    model: str | os.PathLike[str] = OF_SIZE,
+    coref_model: str | os.PathLike[str] | None = OF_SIZE,
     *,
     threshold: float | None = None,
     encoder: str | os.PathLike[str] | None = None,
@@ -48,6 +49,8 @@ def load(
     overrides: str = "",
     kb: str | os.PathLike[str] | None = None,
     schema: Mapping[str, Any] | str | os.PathLike[str] | None = None,
+    size: str = "small",
+    partner_encoder: str | os.PathLike[str] | None = None,
 ) -> "Extractor":
     """A callable from a text or a record to a `Document`, or from several to a list of them.
 
@@ -58,10 +61,21 @@ def load(
     - `overrides`: JSON for both archives' configs, as in `allennlp predict -o`.
     - `kb`: a knowledge base from `allennlp build-kb`, whose ids the entities get.
     - `schema`: the entity types and relations to find, as a dict or the path of a JSON file.
+    - `size`: "small" or "base": which bundled models to take, where no archive is given.
+    - `partner_encoder`: as `encoder`, for the second encoder of the base size.
     """
     from erica_plugins.extraction.extractor import Extractor, Settings
     from erica_plugins.formats.schema import read_schema
 
-    coref, folder = (None if path is None else os.fspath(path) for path in (coref_model, encoder))
-    settings = os.fspath(model), coref, folder, threshold, feed_coref, cuda_device, overrides
-    return Extractor(Settings(*settings, None if schema is None else read_schema(schema)), kb)
+    settings = Settings(
+        archive_for("relations", os.fspath(model), size),
+        None if coref_model is None else archive_for("coref", os.fspath(coref_model), size),
+        None if encoder is None else os.fspath(encoder),
+        threshold,
+        feed_coref,
+        cuda_device,
+        overrides,
+        None if schema is None else read_schema(schema),
+        None if partner_encoder is None else os.fspath(partner_encoder),
+    )
+    return Extractor(settings, kb)

@@ -135,6 +135,19 @@ def roberta_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def partnered_archive(relation_archive, roberta_folder, tmp_path_factory):
+    """The tiny RoBERTa, with the encoder of `relation_archive` as its partner."""
+    from allennlp.commands.train import train_model_from_file
+
+    from tests.helpers import with_partner
+
+    folder = tmp_path_factory.mktemp("partnered")
+    overrides = with_partner(relation_archive, roberta_folder)
+    train_model_from_file("fixtures/docred/experiment.jsonnet", folder, overrides)
+    return folder / "model.tar.gz"
+
+
+@pytest.fixture(scope="session")
 def real_data(tmp_path_factory):
     """Unpacks a public data set from beside the checkout, or skips the test."""
 

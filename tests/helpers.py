@@ -49,3 +49,21 @@ def typed_record(text, *entities):
             for kind, names, *references in entities
         ],
     }
+
+
+def with_partner(start, source):
+    """Overrides for a fixture config, which put `source` beside the encoder of `start`."""
+    tiny = {"adapter_rank": 4, "dropout": 0.0, "attention_dropout": 0.0}
+    return {
+        "vocabulary": {"type": "from_files", "directory": str(start)},
+        "include_in_archive": ["encoder", "partner"],
+        "model.pretrained_file": str(start),
+        "model.encoder": tiny | {"model_name": str(source)},
+        "model.partner": {
+            "encoder": tiny | {"model_name": "fixtures/encoder"},
+            "imitation_weight": 2,
+        },
+        "trainer.num_epochs": 1,
+        "trainer.optimizer.lr": 1e-3,
+        "trainer.callbacks": [{"type": "store_encoder"}, {"type": "fit_projection"}],
+    }

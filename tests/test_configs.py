@@ -27,6 +27,7 @@ FIXTURE_DATA = {
     "glue": "fixtures/glue/{task}.tsv",
 }
 FIXTURE_REWARD = {"archive": "fixtures/rewards/model.tar.gz", "extractor": "first_words"}
+TINY_ENCODER = {"model_name": "fixtures/encoder", "window": None, "overlap": None}
 TINY_STOCK_MODEL = """(import 'lib/coref_stock.libsonnet')(
     'fixtures/encoder', hidden_size=32, train='', dev='', feedforward_size=8, window=64)"""
 
@@ -44,7 +45,10 @@ def on_the_tiny_encoder(path):
     if config["model"]["type"] == "coref":
         return json.loads(_jsonnet.evaluate_snippet(str(path), TINY_STOCK_MODEL))
     if "encoder" in config["model"]:
-        config["model"]["encoder"].update(model_name="fixtures/encoder", window=None, overlap=None)
+        config["model"]["encoder"].update(TINY_ENCODER)
+    if "partner" in config["model"]:
+        config["model"]["encoder"].update(layers=1, adapter_layers=1)
+        config["model"]["partner"]["encoder"].update(TINY_ENCODER)
     for callback in config["trainer"].get("callbacks", []):
         if callback["type"] == "label_catalogue":
             callback["path"] = "fixtures/schema/labels.json"

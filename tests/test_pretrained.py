@@ -1,4 +1,4 @@
-"""The bundled models. These tests download all-MiniLM-L6-v2."""
+"""The bundled models. These tests download all-MiniLM-L6-v2 and roberta-base."""
 
 import json
 import runpy
@@ -7,14 +7,17 @@ import sys
 import pytest
 from allennlp.predictors import Predictor
 
+import erica_plugins
 from erica_plugins import pretrained
+from erica_plugins.errors import InputError
+from erica_plugins.extraction import extractor
 
 ARCHIVES = sorted(pretrained.FOLDER.glob("*.tar.gz"))
 
 
 @pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.name)
 def test_a_bundled_model_is_small_and_has_a_card(archive):
-    assert archive.stat().st_size <= 10_000_000
+    assert archive.stat().st_size <= (15_000_000 if "-base" in archive.name else 10_000_000)
     assert archive.with_name(archive.name.replace(".tar.gz", ".md")).is_file()
 
 
@@ -74,3 +77,40 @@ def test_the_readmes_command_shows_pronouns_in_the_evidence(allennlp):
     born = next(r for r in result["relations"] if r["name"] == "place of birth")
     assert {"Ada Lovelace", "She"} <= {m["text"] for m in entities[born["head"]]["mentions"]}
     assert entities[born["tail"]]["name"] == "London" and 1 in born["evidence"]
+
+
+def test_the_base_size_reads_a_short_text_with_known_and_new_labels(allennlp, tmp_path):
+    (text := tmp_path / "a.txt").write_text("Ilsa Voss was born in Oslo. She works for Kelvar.")
+    (schema := tmp_path / "schema.json").write_text('{"relations": ["P19", "works for"]}')
+    result = json.loads(allennlp("extract", text, "--size", "base", "--schema", schema))
+    names = [entity["name"] for entity in result["entities"]]
+    assert {(names[r["head"]], r["relation"], names[r["tail"]]) for r in result["relations"]} == {
+        ("Ilsa Voss", "P19", "Oslo"),
+        ("Ilsa Voss", "works for", "Kelvar"),
+    }
+    assert [m["text"] for m in result["entities"][0]["mentions"]] == ["Ilsa Voss", "She"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "relations", "coref"),
+    [
+        ({}, "pretrained:relations", "pretrained:coref"),
+        ({"size": "base"}, "pretrained:relations-base", "pretrained:coref-base"),
+        ({"size": "base", "coref_model": None}, "pretrained:relations-base", None),
+        ({"size": "base", "model": "own.tar.gz"}, "own.tar.gz", "pretrained:coref-base"),
+        (
+            {"size": "base", "coref_model": "pretrained:coref"},
+            "pretrained:relations-base",
+            "pretrained:coref",
+        ),
+    ],
+)
+def test_a_size_chooses_the_archives_that_are_not_given(monkeypatch, arguments, relations, coref):
+    monkeypatch.setattr(extractor, "Extractor", lambda settings, _: settings)
+    settings = erica_plugins.load(**arguments)
+    assert (settings.model, settings.coref_model) == (relations, coref)
+
+
+def test_an_unknown_size_is_refused():
+    with pytest.raises(InputError, match="size: expected small or base, got 'large'"):
+        erica_plugins.load(size="large")

@@ -10,7 +10,7 @@ from allennlp.data import Vocabulary
 from allennlp.models.archival import get_weights_path
 
 from erica_plugins.archives import packing
-from erica_plugins.archives.encoder_digest import EncoderDigest, encoder_name
+from erica_plugins.archives.encoder_digest import EncoderDigest, encoder_homes
 from erica_plugins.archives.weights import read_weights, write_weights
 from erica_plugins.errors import InputError, located
 from erica_plugins.files import StrPath
@@ -74,6 +74,7 @@ def _check_tensors(ours: State, theirs: State) -> None:
 
 def _check_encoders(*folders: str) -> None:
     """Adapters mean nothing on another encoder, even one of the same shape."""
-    digests = set(map(EncoderDigest.of_archive, folders))
-    if len(set(map(encoder_name, folders)) if None in digests else digests) > 1:
-        raise InputError("their pretrained encoders differ")
+    for homes in zip(*(encoder_homes(folder).items() for folder in folders), strict=True):
+        digests = {EncoderDigest.of_archive(home) for home, _ in homes}
+        if len({name for _, name in homes} if None in digests else digests) > 1:
+            raise InputError("their pretrained encoders differ")

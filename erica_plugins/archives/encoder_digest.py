@@ -17,6 +17,8 @@ STORED_FOLDER = "encoder"
 """Where a training run, and its archive, keep their copy of the pretrained encoder."""
 DIGEST_FILE = "encoder.json"
 """What a slim archive keeps in its place."""
+PARTNER_FOLDER = "partner"
+"""Has the same for the encoder of the model's partner."""
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,10 @@ class EncoderDigest:
         return cls(record["weights"], record["vocabulary"])
 
     def write(self, folder: StrPath) -> None:
+        Path(folder).mkdir(exist_ok=True)
         Path(folder, DIGEST_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
 
-    def check(self, found: Self, source: str, has_adapters: bool) -> None:
+    def check(self, found: Self, source: str, has_adapters: bool, of_partner: bool = False) -> None:
         """A model with no adapters brings all of the encoder's weights itself."""
         if has_adapters and found.weights != self.weights:
             difference = "weights differ"
@@ -68,13 +71,23 @@ class EncoderDigest:
             difference = "vocabulary differs"
         else:
             return
+        setting, flag = ("partner.encoder", "partner-encoder") if of_partner else ("encoder",) * 2
         raise InputError(
             f"{source} is not the encoder that this model was trained on: its {difference}, "
-            "by the archive's digest. Give that encoder as model.encoder.model_name or --encoder"
+            f"by the archive's digest. Give that encoder as model.{setting}.model_name or --{flag}"
         )
 
 
 def encoder_name(folder: StrPath) -> str | None:
     """The `model_name` of an unpacked archive, if its model has this plugin's encoder."""
-    encoder = read_object(Path(folder, "config.json")).get("model", {}).get("encoder")
-    return encoder.get("model_name") if isinstance(encoder, dict) else None
+    return encoder_homes(folder)[Path(folder)]
+
+
+def encoder_homes(folder: StrPath) -> dict[Path, str | None]:
+    """Where an unpacked archive keeps each encoder or its digest, with its `model_name`."""
+    model = read_object(Path(folder, "config.json")).get("model", {})
+    owners = {Path(folder): model}
+    if isinstance(partner := model.get("partner"), dict):
+        owners[Path(folder, PARTNER_FOLDER)] = partner
+    encoders = {home: owner.get("encoder") for home, owner in owners.items()}
+    return {h: e.get("model_name") if isinstance(e, dict) else None for h, e in encoders.items()}

@@ -1,12 +1,11 @@
 """Shrinks an archive to what was trained, as the bundled models are."""
 
 import shutil
-from pathlib import Path
 
 import torch
 from allennlp.models.archival import get_weights_path
 
-from erica_plugins.archives.encoder_digest import STORED_FOLDER, EncoderDigest, encoder_name
+from erica_plugins.archives.encoder_digest import STORED_FOLDER, EncoderDigest, encoder_homes
 from erica_plugins.archives.packing import pack, unpacked
 from erica_plugins.archives.weights import read_weights, write_weights
 from erica_plugins.errors import InputError
@@ -27,11 +26,12 @@ def slim_archive(archive: StrPath, output: StrPath, levels: int | None = None) -
         weights = get_weights_path(folder)
         state = read_weights(weights).items()
         write_weights({name: _halved(_rounded(t, levels)) for name, t in state}, weights)
-        if digest := EncoderDigest.of_archive(folder):
-            digest.write(folder)
-        elif name := encoder_name(folder):
-            EncoderDigest.of_source(name).write(folder)
-        shutil.rmtree(Path(folder, STORED_FOLDER), ignore_errors=True)
+        for home, name in encoder_homes(folder).items():
+            if digest := EncoderDigest.of_archive(home):
+                digest.write(home)
+            elif name:
+                EncoderDigest.of_source(name).write(home)
+            shutil.rmtree(home / STORED_FOLDER, ignore_errors=True)
         pack(folder, output)
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from overrides import overrides
 
-from erica_plugins.encoding.encoder import STORED_FOLDER, DocumentEncoder
+from erica_plugins.archives.encoder_digest import PARTNER_FOLDER, STORED_FOLDER
+from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.loading import load_pretrained
 from erica_plugins.files import replacing
 
@@ -19,9 +20,17 @@ class StoreEncoder(TrainerCallback):
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
-        folder = Path(self.serialization_dir, STORED_FOLDER)
-        if is_primary and not folder.exists():
-            (encoder,) = (m for m in trainer.model.modules() if isinstance(m, DocumentEncoder))
-            with replacing(folder) as draft:
-                for part in load_pretrained(encoder.source):
-                    part.save_pretrained(draft)
+        if not is_primary:
+            return
+        for name, module in trainer.model.named_modules():
+            if isinstance(module, DocumentEncoder):
+                home = PARTNER_FOLDER if name == "partner.encoder" else ""
+                _store(module.source, Path(self.serialization_dir, home, STORED_FOLDER))
+
+
+def _store(source: str, folder: Path) -> None:
+    if not folder.exists():
+        folder.parent.mkdir(exist_ok=True)
+        with replacing(folder) as draft:
+            for part in load_pretrained(source):
+                part.save_pretrained(draft)

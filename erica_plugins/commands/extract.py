@@ -26,6 +26,7 @@ from erica_plugins.extraction.run import extract
 from erica_plugins.formats.aliases import read_aliases
 from erica_plugins.formats.schema import read_schema
 from erica_plugins.parallel.runners import RayRunner
+from erica_plugins.pretrained import OF_SIZE, SIZES, archive_for
 
 
 @Subcommand.register("extract")
@@ -43,13 +44,17 @@ class Extract(Subcommand):
         add_column_options(command)
         add_schema_option(command)
         add("--threshold", type=float, help="the lowest score to keep; by default, the model's")
-        add("--model", default="pretrained:relations", help="the relation model's archive")
-        add("--coref-model", default="pretrained:coref", help="the resolver's archive")
+        add(
+            "--size", choices=list(SIZES), default="small", help="base is more accurate, and slower"
+        )
+        add("--model", default=OF_SIZE, help="the relation model's archive")
+        add("--coref-model", default=OF_SIZE, help="the resolver's archive")
         add("--no-coref", action="store_true", help="add no pronouns or descriptions")
         add("--feed-coref", action="store_true", help="let the relation model read those too")
         add("--find-entities", action="store_true", help="even in records that give theirs")
         add("--kb", help="link entities to this knowledge base, from build-kb")
         add("--encoder", help="a folder with the bundled models' encoder, for use with no network")
+        add("--partner-encoder", help="the same for the second encoder of the base size")
         add("--ray", action="store_true", help="run on Ray, at RAY_ADDRESS or on this machine")
         add("--workers", type=int, help="with --ray, the most tasks at once")
         add("--cuda-device", type=int, default=-1, help="the GPU's number")
@@ -64,8 +69,8 @@ def _extract(args: argparse.Namespace) -> None:
     if args.workers is not None and not args.ray:
         raise InputError("--workers needs --ray; without it, one process uses every core")
     settings = Settings(
-        _anywhere(args.model),
-        None if args.no_coref else _anywhere(args.coref_model),
+        _anywhere(archive_for("relations", args.model, args.size)),
+        None if args.no_coref else _anywhere(archive_for("coref", args.coref_model, args.size)),
         args.encoder and _anywhere(args.encoder),
         args.threshold,
         args.feed_coref,
@@ -73,6 +78,7 @@ def _extract(args: argparse.Namespace) -> None:
         min(args.cuda_device, 0) if args.ray else args.cuda_device,
         args.overrides,
         None if args.schema is None else read_schema(args.schema),
+        args.partner_encoder and _anywhere(args.partner_encoder),
     )
     writer = writer_for(args.format, args.output_file)
     merger = _merger(args, writer)

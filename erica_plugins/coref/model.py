@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress, count
 from typing import Any
 
 import torch
@@ -30,6 +30,8 @@ from erica_plugins.coref.reader import DEFAULT_SCHEME
 from erica_plugins.coref.traits import Traits, best_type
 from erica_plugins.document import Document, WordRange
 from erica_plugins.encoding.encoder import DocumentEncoder
+from erica_plugins.encoding.partner import Partner
+from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.errors import InputError
 from erica_plugins.formats.clusters import PronounQuestion, with_clusters
 from erica_plugins.modeling.field import GENRES, SCHEMES, labels_of
@@ -58,6 +60,7 @@ class CorefResolver(DocumentModel):
     - `entity_types`: with `cues`, the types to learn from the entities that have one of them.
     - `pronoun_loss_weight`: how much the link of "he", "she", "it" or "they" counts.
     - `calibration`: turns the chance of each link into its mention's score.
+    - `partner`: a small model's encoder, to read beside this one.
     """
 
     default_predictor = "coreference"
@@ -83,17 +86,20 @@ class CorefResolver(DocumentModel):
         pronoun_loss_weight: float = 1.0,
         new_weights: bool = False,
         calibration: Calibration | None = None,
+        partner: Lazy[Partner] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, encoder, **kwargs)
+        self._take_partner(partner)
         if window < 1:
             raise ConfigurationError(f"window is {window}: it must be at least 1")
         if entity_types and not cues:
             raise ConfigurationError("entity_types needs cues: true")
         self.schemes = labels_of(vocab, SCHEMES) or [DEFAULT_SCHEME]
         self.genres = labels_of(vocab, GENRES)
+        size = self.heads_encoder.get_output_dim()
         self.mention_proposer = mention_proposer.construct(
-            input_dim=encoder.get_output_dim(), num_schemes=len(self.schemes)
+            input_dim=size, num_schemes=len(self.schemes)
         )
         self.antecedent_scorer = antecedent_scorer.construct(
             input_dim=self.mention_proposer.output_dim,
@@ -101,7 +107,7 @@ class CorefResolver(DocumentModel):
             cues=cues,
             lowest_coarse_score=_HOPELESS if coarse_loss_weight else -torch.inf,
         )
-        self.word_cues = WordCues(encoder.get_output_dim()) if cues else None
+        self.word_cues = WordCues(size) if cues else None
         self.traits = Traits(self.mention_proposer.output_dim, entity_types or ()) if cues else None
         self.window = window
         self.carried_mentions = carried_mentions
@@ -219,7 +225,9 @@ class CorefResolver(DocumentModel):
     def _training_loss(self, documents: list[Document]) -> Tensor:
         """The encoder reads all documents at once, which is faster for short ones."""
         windows = [list(passages(document, self.window)) for document in documents]
-        vectors = iter(self._encode(list(chain.from_iterable(windows))))
+        flat = list(chain.from_iterable(windows))
+        encoded = self._encode(flat)
+        vectors = iter(list(map(self._words, flat, encoded)))
         loss = self.zero_loss()
         for document, own in zip(documents, windows, strict=True):
             labels = ClusterLabels.of(document)
@@ -227,7 +235,7 @@ class CorefResolver(DocumentModel):
                 document, labels, zip(own, vectors, strict=False)
             ):
                 loss = loss + self._loss(document, labels, links, mention_loss)
-        return loss / _size(documents)
+        return loss / _size(documents) + self.imitation_loss(encoded)
 
     def _read(
         self,
@@ -242,7 +250,8 @@ class CorefResolver(DocumentModel):
         if self.training and random.random() < self._genre_dropout:
             genre = 0
         if encoded is None:
-            encoded = ((p, self._encode([p])[0]) for p in passages(document, self.window))
+            windows = passages(document, self.window)
+            encoded = ((p, self._words(p, *self._encode([p]))) for p in windows)
         links: Links | None = None
         for passage, words in encoded:
             if given is None:
@@ -258,18 +267,24 @@ class CorefResolver(DocumentModel):
                 assert links is not None
                 yield links, loss
 
-    def _encode(self, windows: list[Passage]) -> list[Tensor]:
-        pieces = [self.encoder.to_pieces(passage.words) for passage in windows]
-        if self.training:
-            mask = [self.encoder.to_pieces.mask_id]
-            pieces = [
-                [mask if random.random() < self._word_dropout else ids for ids in words]
-                for words in pieces
-            ]
-        vectors = (
-            [self._dropout(encoded.words) for encoded in self.encoder(pieces)] if pieces else []
-        )
-        return list(map(self.word_cues, windows, vectors)) if self.word_cues else vectors
+    def _encode(self, windows: list[Passage]) -> list[DocumentVectors]:
+        masked = [
+            [self.training and random.random() < self._word_dropout for _ in passage.words]
+            for passage in windows
+        ]
+
+        def vectors_from(encoder: DocumentEncoder) -> list[DocumentVectors]:
+            texts = [encoder.to_pieces(passage.words) for passage in windows]
+            for pieces, hidden in zip(texts, masked, strict=True):
+                for word in compress(count(), hidden):
+                    pieces[word] = [encoder.to_pieces.mask_id]
+            return encoder(texts)
+
+        return self.read(vectors_from) if windows else []
+
+    def _words(self, passage: Passage, vectors: DocumentVectors) -> Tensor:
+        words = self._dropout(vectors.words)
+        return self.word_cues(passage, words) if self.word_cues else words
 
     def _loss(
         self, document: Document, labels: ClusterLabels, links: Links, mention_loss: Tensor

@@ -5,6 +5,8 @@ from typing import Any
 from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 
+from erica_plugins.encoding.loading import layer_list
+
 
 def add_adapters(transformer: nn.Module, rank: int, upper_layers: int | None = None) -> None:
     from peft import LoraConfig, inject_adapter_in_model
@@ -40,8 +42,7 @@ def merged_weights(transformer: nn.Module) -> dict[str, Tensor]:
 
 def _upper_linears(transformer: nn.Module, count: int) -> list[str]:
     """The names of the linear modules in the last `count` layers."""
-    # Each family has its own name for the list of layers, which is its outermost list.
-    path, layers = next(m for m in transformer.named_modules() if isinstance(m[1], nn.ModuleList))
+    path, layers = layer_list(transformer)
     if not 1 <= count <= len(layers):
         raise ConfigurationError(f"adapter_layers is {count}: it must be from 1 to {len(layers)}")
     return [

@@ -10,10 +10,15 @@ from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 from torch import Tensor
 
-from erica_plugins.archives.encoder_digest import STORED_FOLDER, EncoderDigest
+from erica_plugins.archives.encoder_digest import PARTNER_FOLDER, STORED_FOLDER, EncoderDigest
 from erica_plugins.archives.starting import weights_and_vocabulary
 from erica_plugins.encoding.adapters import add_adapters, merged_weights, set_merged
-from erica_plugins.encoding.loading import configure, load_pretrained, longest_input
+from erica_plugins.encoding.loading import (
+    configure,
+    keep_lower_layers,
+    load_pretrained,
+    longest_input,
+)
 from erica_plugins.encoding.markers import MarkerEmbeddings, add_markers, marker_ids
 from erica_plugins.encoding.pieces import PieceTokenizer
 from erica_plugins.encoding.runtime.passes import Passes
@@ -26,6 +31,7 @@ class DocumentEncoder(WindowedEncoder, Registrable):
     - `model_name`: a name on the model hub, or a folder.
     - `window`: pieces read at once, special tokens included; by default all that fit.
     - `overlap`: pieces that neighbouring windows share; by default a quarter of the window.
+    - `layers`: keep only this many, from the bottom.
     - `adapter_rank`: train low-rank adapters of this rank, or with 0 the transformer itself.
     - `adapter_layers`: only this many layers at the top get adapters, and a backward pass.
     - `marker_pairs`: how many pairs of entity markers to add to the vocabulary.
@@ -59,6 +65,7 @@ class DocumentEncoder(WindowedEncoder, Registrable):
         frozen: bool = False,
         pretrained_file: str | None = None,
         adapter_layers: int | None = None,
+        layers: int | None = None,
     ) -> None:
         super().__init__()
         stored = serialization_dir and Path(serialization_dir, STORED_FOLDER)
@@ -68,7 +75,10 @@ class DocumentEncoder(WindowedEncoder, Registrable):
         )
         if serialization_dir and (expected := EncoderDigest.read(serialization_dir)):
             found = EncoderDigest.of(self.transformer, self.tokenizer)
-            expected.check(found, self.source, has_adapters=bool(adapter_rank))
+            of_partner = Path(serialization_dir).parts[-1:] == (PARTNER_FOLDER,)
+            expected.check(found, self.source, bool(adapter_rank), of_partner)
+        if layers is not None:
+            keep_lower_layers(self.transformer, layers)
         # No task uses the [CLS] pooler. It stays out of the weights, and is kept for `export`.
         self._pooler_state = {}
         if pooler := getattr(self.transformer, "pooler", None):
@@ -93,6 +103,7 @@ class DocumentEncoder(WindowedEncoder, Registrable):
             raise ConfigurationError("adapter_layers needs an adapter_rank above 0")
         self.frozen = frozen
         self.pieces_per_pass = pieces_per_pass
+        self.tuned = tuned
         self.reduced_precision = reduced_precision
         self._passes = Passes(
             self.transformer,
@@ -104,6 +115,7 @@ class DocumentEncoder(WindowedEncoder, Registrable):
             tuned,
             reduced_precision,
             is_fixed=frozen,
+            frozen_layers=self._frozen_layers(adapter_layers),
         )
         self.register_load_state_dict_pre_hook(_before_loading)
         self.pretrained_file = pretrained_file
@@ -128,7 +140,8 @@ class DocumentEncoder(WindowedEncoder, Registrable):
     def merge_adapters(self) -> None:
         """Makes prediction faster, until the next training or loading of weights."""
         set_merged(self.transformer, True)
-        self._passes.set_fixed(True)
+        if not self._passes.is_fixed:
+            self._passes.set_fixed(True)
 
     @overrides
     def piece_embeddings(self, ids: Tensor) -> Tensor:
@@ -159,6 +172,11 @@ class DocumentEncoder(WindowedEncoder, Registrable):
     @property
     def _device(self) -> torch.device:
         return self.transformer.device
+
+    def _frozen_layers(self, adapter_layers: int | None) -> int:
+        if adapter_layers is None or self.new_markers is not None:
+            return 0
+        return self.transformer.config.num_hidden_layers - adapter_layers
 
     def _start_from(self, archive: str) -> None:
         state, _ = weights_and_vocabulary(archive, self.source)

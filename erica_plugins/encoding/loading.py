@@ -47,6 +47,22 @@ def configure(config: Any, **settings: Any) -> None:
                 setattr(config, name, value)
 
 
+def layer_list(transformer: Any) -> tuple[str, torch.nn.ModuleList]:
+    """Each family has its own name for the list of layers, which is its outermost list."""
+    return next(m for m in transformer.named_modules() if isinstance(m[1], torch.nn.ModuleList))
+
+
+def keep_lower_layers(transformer: Any, count: int) -> None:
+    _, layers = layer_list(transformer)
+    if not 1 <= count <= len(layers):
+        raise InputError(f"layers is {count}: it must be from 1 to {len(layers)}")
+    del layers[count:]
+    config = transformer.config
+    config.num_hidden_layers = count
+    if kinds := getattr(config, "layer_types", None):  # ModernBERT lists each layer's attention.
+        config.layer_types = kinds[:count]
+
+
 def longest_input(transformer: Any) -> int:
     """RoBERTa numbers its positions from after the padding id, so it has fewer than it lists."""
     table = getattr(transformer.embeddings, "position_embeddings", None)

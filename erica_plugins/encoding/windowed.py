@@ -25,6 +25,7 @@ class WindowedEncoder(nn.Module):
     markers: list[tuple[int, int]]
     window: int
     overlap: int
+    tuned: bool = True
     reduced_precision: bool
 
     def __init__(self) -> None:

@@ -42,6 +42,7 @@ class Settings:
     cuda_device: int = -1
     overrides: str = ""
     schema: Schema | None = None
+    partner_encoder: str | None = None
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not 0 <= self.threshold <= 1:
@@ -119,6 +120,8 @@ class Extractor:
         overrides = parse_overrides(self._settings.overrides)
         if self._settings.encoder is not None:
             overrides["model.encoder.model_name"] = self._settings.encoder
+        if self._settings.partner_encoder is not None:
+            overrides["model.partner.encoder.model_name"] = self._settings.partner_encoder
         if self._settings.schema is not None and kind is RelationExtractor:
             overrides["model.schema"] = self._settings.schema
         return load_model(archive, kind, self._settings.cuda_device, overrides, reduced_precision)

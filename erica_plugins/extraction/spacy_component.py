@@ -10,6 +10,7 @@ import erica_plugins
 from erica_plugins.document import Document, Entity
 from erica_plugins.extraction.spacy_relations import SpanRelation, register_relations
 from erica_plugins.extraction.spacy_spans import AlignedGroup, span_at
+from erica_plugins.pretrained import OF_SIZE
 
 SPANS = "entities"
 
@@ -65,12 +66,20 @@ def _naming_mention(document: Document, entity: Entity) -> tuple[int, int]:
 def make_component(
     nlp: Language,
     name: str,
-    model: str = "pretrained:relations",
-    coref_model: str | None = "pretrained:coref",
+    model: str = OF_SIZE,
+    coref_model: str | None = OF_SIZE,
     threshold: float | None = None,
     encoder: str | None = None,
     schema: dict[str, Any] | str | None = None,
+    size: str = "small",
+    partner_encoder: str | None = None,
 ) -> EricaComponent:
     return EricaComponent(
-        model=model, coref_model=coref_model, threshold=threshold, encoder=encoder, schema=schema
+        model=model,
+        coref_model=coref_model,
+        threshold=threshold,
+        encoder=encoder,
+        schema=schema,
+        size=size,
+        partner_encoder=partner_encoder,
     )

@@ -2,4 +2,17 @@
 
 from pathlib import Path
 
+from erica_plugins.errors import InputError
+
 FOLDER = Path(__file__).parent
+
+OF_SIZE = "pretrained:auto"
+"""Where a size is given too, this stands for the bundled model of that size."""
+SIZES = {"small": "", "base": "-base"}
+
+
+def archive_for(task: str, given: str, size: str) -> str:
+    """`given` itself, unless it is `OF_SIZE`."""
+    if not (isinstance(size, str) and size in SIZES):
+        raise InputError(f"size: expected {' or '.join(SIZES)}, got {size!r}")
+    return f"pretrained:{task}{SIZES[size]}" if given == OF_SIZE else given

@@ -83,7 +83,7 @@ class RelationExtractor(PairModel):
             vocab, encoder, pooler, classifier, loss, max_distance, pairs_per_slice, **kwargs
         )
         self._names = relation_names(vocab)
-        size = encoder.get_output_dim()
+        size = self.heads_encoder.get_output_dim()
         types = labels_of(vocab, ENTITY_TYPES)
         self.mention_finder = mention_finder.construct(input_dim=size, types=types)
         self.mention_grouper = mention_grouper.construct(input_dim=size)
@@ -129,14 +129,16 @@ class RelationExtractor(PairModel):
         if any(document.relations is None for document in documents):
             return {"predictions": [to_json(document) for document in self.annotate(documents)]}
         loss, predictions = self.zero_loss(), []
-        for document, vectors in zip(documents, self.encode(documents), strict=True):
+        encoded = self.encode(documents)
+        for document, vectors in zip(documents, encoded, strict=True):
             loss = loss + self._document_loss(document, vectors)
             if self.training:
                 self._remember(document)
             else:
                 predictions.append(self._evaluate(document, vectors))
         entities = sum(len(document.entities or ()) for document in documents)
-        return {"loss": loss / max(entities, 1), "predictions": predictions}
+        loss = loss / max(entities, 1) + self.imitation_loss(encoded)
+        return {"loss": loss, "predictions": predictions}
 
     @torch.no_grad()
     @overrides(check_signature=False)
@@ -166,12 +168,17 @@ class RelationExtractor(PairModel):
             return {}
         self._metrics.share_between_processes()
         if self.tuning:
-            self._tune(self.tuning, self)
+            self._tune(self.tuning)
         threshold = self.lowest_threshold()
         return {**self._metrics.get_metric(reset, threshold), "threshold": threshold}
 
-    def _tune(self, tuning: Tuning, tuned: Any) -> None:
-        """Fits the `calibrations` and the `threshold` of `tuned`. Until here, scores are raw."""
+    def _tuned_part(self) -> Any:
+        """What has the `calibrations` and the `threshold` that validation fits."""
+        return self
+
+    def _tune(self, tuning: Tuning) -> None:
+        """Until here, scores are raw."""
+        tuned = self._tuned_part()
         calibrations = tuned.calibrations
         best = self._metrics.best_threshold(LOWEST_TUNED_THRESHOLD, not tuning.on_raw_text)
         if calibrations:

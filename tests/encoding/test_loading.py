@@ -91,3 +91,37 @@ def test_adapters_on_the_upper_layers_leave_the_lower_out_of_the_backward_pass(f
 def test_adapter_layers_that_cannot_be_are_refused(rank, layers):
     with pytest.raises(ConfigurationError, match="adapter_layers"):
         DocumentEncoder("fixtures/encoder", adapter_rank=rank, adapter_layers=layers)
+
+
+@pytest.mark.parametrize("family", ["bert", *FAMILIES])
+def test_an_encoder_keeps_its_lower_layers_and_exports_only_those(family, tmp_path):
+    depth = {"n_layers" if family == "distilbert" else "num_hidden_layers": 3}
+    source = write_encoder(tmp_path / "source", family, **FAMILIES.get(family, SIZE) | depth)
+    cut, documents = DocumentEncoder(source, layers=2).eval(), [from_text("It rained")]
+    cut.export(tmp_path / "cut")
+    whole, again = (DocumentEncoder(str(p)).eval() for p in (source, tmp_path / "cut"))
+    assert again.transformer.config.num_hidden_layers == 2
+    vectors = cut.encode(documents)[0].pieces
+    assert torch.equal(again.encode(documents)[0].pieces, vectors)
+    assert not torch.equal(whole.encode(documents)[0].pieces, vectors)
+    with pytest.raises(InputError, match="layers is 4: it must be from 1 to 3"):
+        DocumentEncoder(source, layers=4)
+
+
+def test_layers_under_the_adapters_train_in_int8_with_nearly_the_same_gradients(tmp_path):
+    source = write_encoder(tmp_path, "bert", **SIZE | {"num_hidden_layers": 3})
+    documents = [
+        from_text("Ilsa Voss founded Kelvar in Orvale."),
+        from_text("It rained all day in Orvale"),
+    ]
+    settings = {"adapter_rank": 2, "adapter_layers": 1, "dropout": 0.0, "attention_dropout": 0.0}
+    results = []
+    for in_int8 in (False, True):
+        torch.manual_seed(0)
+        encoder = DocumentEncoder(source, reduced_precision=in_int8, **settings)
+        pieces = torch.cat([vectors.pieces for vectors in encoder.encode(documents)])
+        pieces[:, 0].sum().backward()
+        gradients = [w.grad.flatten() for w in encoder.parameters() if w.requires_grad]
+        results.append((pieces.detach(), torch.cat(gradients)))
+    for exact, rounded in zip(*results, strict=True):
+        assert 0 < (exact - rounded).norm() < 0.05 * exact.norm()

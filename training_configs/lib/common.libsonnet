@@ -2,6 +2,7 @@
 {
   minilm: 'sentence-transformers/all-MiniLM-L6-v2',
   bert: 'google-bert/bert-base-uncased',
+  roberta: 'FacebookAI/roberta-base',
 
   // Settings for a laptop. Dropout inside the transformer costs a CPU a fifth of each step.
   encoder(model_name, adapter_rank=64): {

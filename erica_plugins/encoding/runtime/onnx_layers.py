@@ -4,6 +4,7 @@ import hashlib
 import os
 import platform
 import threading
+from itertools import islice
 from typing import Any
 
 import torch
@@ -52,19 +53,24 @@ class GraphLayers:
 
 
 class OnnxLayers(GraphLayers):
-    """The layers of a transformer, whose weights are exported at the first call."""
+    """The layers of a transformer, whose weights are exported at the first call.
 
-    def __init__(self, transformer: Any, int8: bool) -> None:
+    With a `count`, only that many from the bottom.
+    """
+
+    def __init__(self, transformer: Any, int8: bool, count: int | None = None) -> None:
         super().__init__(b"", int8)
         self._transformer = transformer
+        self._count = count
 
     def _load_graph(self) -> bytes:
-        return _cached_graph(self._transformer, self._int8)
+        return _cached_graph(self._transformer, self._int8, self._count)
 
 
 @torch.no_grad()
-def graph_of(transformer: Any, int8: bool) -> bytes:
-    return serialized_graph(merged_layers(transformer), _settings(transformer, int8))
+def graph_of(transformer: Any, int8: bool, count: int | None = None) -> bytes:
+    layers = islice(merged_layers(transformer), count)
+    return serialized_graph(layers, _settings(transformer, int8))
 
 
 def _start(graph: bytes, threads: int) -> Any:
@@ -87,13 +93,13 @@ def _start(graph: bytes, threads: int) -> Any:
 
 
 @torch.no_grad()
-def _cached_graph(transformer: Any, int8: bool) -> bytes:
+def _cached_graph(transformer: Any, int8: bool, count: int | None) -> bytes:
     digest = hashlib.sha256(repr((GRAPH_VERSION, _settings(transformer, int8))).encode())
-    for layer in merged_layers(transformer):
+    for layer in islice(merged_layers(transformer), count):
         for tensor in (tensor for affine in layer for tensor in affine):
             digest.update(repr(tensor.shape).encode())
             digest.update(tensor.detach().contiguous().numpy().data)
-    return cached_export(digest.hexdigest(), lambda: graph_of(transformer, int8))
+    return cached_export(digest.hexdigest(), lambda: graph_of(transformer, int8, count))
 
 
 def _settings(transformer: Any, int8: bool) -> GraphSettings:

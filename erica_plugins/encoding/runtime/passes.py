@@ -12,6 +12,7 @@ from erica_plugins.encoding.runtime.groups import LEAST_FILL, by_length, padded,
 from erica_plugins.encoding.runtime.layers import Layers, has_bert_layers
 from erica_plugins.encoding.runtime.onnx_layers import OnnxLayers
 from erica_plugins.encoding.runtime.packed import PackedLayers
+from erica_plugins.encoding.runtime.split import SplitLayers
 
 
 @dataclass
@@ -28,7 +29,10 @@ class Passes:
     reduced_precision: bool
     is_fixed: bool = False
     """Whether the weights stay as they are, so that an export of them stays right."""
+    frozen_layers: int = 0
+    """How many layers at the bottom need no backward pass."""
     _exported: OnnxLayers = field(init=False)
+    _split: SplitLayers | None = None
 
     def __post_init__(self) -> None:
         self.set_fixed(self.is_fixed)
@@ -78,9 +82,13 @@ class Passes:
     def _faster_layers(self) -> Layers | None:
         if self.transformer.device.type != "cpu" or not has_bert_layers(self.transformer.config):
             return None
-        if not self._is_tuned():
-            return PackedLayers(self.transformer) if self._uses_bf16() else None
-        return self._exported
+        if self._is_tuned():
+            return self._exported
+        if self._uses_bf16():
+            return PackedLayers(self.transformer)
+        if self.frozen_layers and self.tuned and self.reduced_precision:
+            self._split = self._split or SplitLayers(self.transformer, self.frozen_layers)
+        return self._split
 
     def _is_tuned(self) -> bool:
         return self.tuned and self.is_fixed and not torch.is_grad_enabled()

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from erica_plugins.document import Document, Relation
 from erica_plugins.encoding.encoder import DocumentEncoder
+from erica_plugins.encoding.partner import Partner
 from erica_plugins.encoding.pooling import EntityPooler, MeanPooler
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.modeling.field import ENTITY_TYPES, RELATIONS, labels_of
@@ -39,6 +40,7 @@ class PairModel(DocumentModel):
     - `evidence`: without it, a pair's evidence is the sentences that mention its entities.
     - `soft_labels`: a training relation that has a `score` counts only that much.
     - `passages`: by default a document is one.
+    - `partner`: a small model's encoder, to read beside this one.
     """
 
     def __init__(
@@ -57,15 +59,19 @@ class PairModel(DocumentModel):
         soft_labels: bool = False,
         passages: Passages | None = None,
         signatures: Lazy[TypeSignatures] | None = None,
+        partner: Lazy[Partner] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, encoder, **kwargs)
+        self._take_partner(partner)
         self._labels = labels_of(vocab, RELATIONS)
         if not self._labels:
             raise ConfigurationError("the training data holds no relation to learn")
-        size, types = encoder.get_output_dim(), labels_of(vocab, ENTITY_TYPES)
+        size, types = self.heads_encoder.get_output_dim(), labels_of(vocab, ENTITY_TYPES)
         features = [part.construct(input_dim=size, types=types) for part in pair_features or ()]
         self.pooler = pooler or MeanPooler()
+        if partner and self.pooler.needs_markers:
+            raise ConfigurationError("a model with a partner cannot pool markers")
         self.pair_features = nn.ModuleList(features)
         self.loss = loss or BinaryCrossEntropy()
         self.classifier = classifier.construct(
@@ -89,7 +95,7 @@ class PairModel(DocumentModel):
         self.soft_labels = soft_labels
 
     def encode(self, documents: Sequence[Document]) -> list[DocumentVectors]:
-        return self.passages.encode(self.encoder, documents)
+        return self.read(lambda encoder: self.passages.encode(encoder, documents))
 
     def relation_loss(self, document: Document, vectors: DocumentVectors) -> Tensor:
         slices = list(self._slices(document, vectors, prune=False))

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import torch
 from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from overrides import overrides
@@ -18,7 +19,6 @@ from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.vectors import DocumentVectors
 from erica_plugins.formats.schema import Schema, read_schema
 from erica_plugins.modeling.warm_start import allowing_new_weights
-from erica_plugins.relations.evaluation.calibration import Tuning
 from erica_plugins.relations.model import NAMED_HEADS, RelationExtractor, calibrated
 from erica_plugins.relations.schema.choice import Choice, Offer
 from erica_plugins.relations.schema.course import Course
@@ -65,14 +65,15 @@ class SchemaExtractor(RelationExtractor):
         self._own = own_labels(vocab)
         own_types, own_relations = ([label.name for label in labels] for labels in self._own)
         self.named = named.construct(
-            input_dim=encoder.get_output_dim(), own_types=own_types, own_relations=own_relations
+            input_dim=self.heads_encoder.get_output_dim(),
+            own_types=own_types,
+            own_relations=own_relations,
         )
-        self.label_texts = LabelTexts(encoder)
+        self.label_texts = LabelTexts(self.heads_encoder)
         self.course: Course | None = None
         self._schema = None if schema is None else read_schema(schema)
         self._keep_known = keep_known or not own_types
         self._queries = LabelQueries(self.named, self.label_texts, self._encoded)
-        self._is_merged = False
         start = pretrained_file or _with_named_heads(encoder.pretrained_file)
         if start:
             # An archive with no such heads has only classifiers, and so knows its labels.
@@ -80,6 +81,8 @@ class SchemaExtractor(RelationExtractor):
             with allowing_new_weights(self):
                 self.start_from(start, spare=() if pretrained_file else OWN_PARTS)
         if train_encoder:
+            if self.partner:
+                raise ConfigurationError("train_encoder needs a model with no partner")
             self.named.knows_labels.fill_(False)
         if self.named.knows_labels:
             encoder.requires_grad_(False)
@@ -139,7 +142,7 @@ class SchemaExtractor(RelationExtractor):
         choice = self._choice_for(document)
         if not (choice and choice.has_named()) or not document.words:
             return super().annotate_encoded(document, vectors, threshold, raw, revise)
-        words = self.named.words(Encoded.of(document, vectors, self.encoder))
+        words = self.named.words(Encoded.of(document, vectors, self.heads_encoder))
         finds_entities = document.entities is None
         reading = None
         if types := choice.types.named:
@@ -187,18 +190,16 @@ class SchemaExtractor(RelationExtractor):
         return grouped(document, chances, broad, group)
 
     def _encoded(self, document: Document) -> Encoded:
-        return Encoded.of(document, self.encode([document])[0], self.encoder)
+        (vectors,) = self.passages.encode(self.heads_encoder, [document])
+        return Encoded.of(document, vectors, self.heads_encoder)
 
     @torch.no_grad()
     def _encoded_for_good(self, document: Document) -> Encoded:
         """While the encoder is frozen, it takes the tuned path."""
-        if not self._is_merged:
-            self.encoder.merge_adapters()
-            self._is_merged = True
+        self.heads_encoder.merge_adapters()
         return self._encoded(document)
 
     def _choose(self) -> None:
-        self._is_merged = False
         self._queries.forget()
         self.label_texts.forget()
         if self._schema or any(self._own):
@@ -235,21 +236,24 @@ class SchemaExtractor(RelationExtractor):
         return types, relations
 
     @overrides
-    def _tune(self, tuning: Tuning, tuned: Any) -> None:
+    def _tuned_part(self) -> Any:
         """The known labels keep their calibration and their threshold."""
-        super()._tune(tuning, self.named)
+        return self.named
 
     @overrides
     def _document_loss(self, document: Document, vectors: DocumentVectors) -> Tensor:
         if self.course is None and not (self.choice and self.choice.has_named()):
             return super()._document_loss(document, vectors)
-        return self._course().loss_of([document], [Encoded.of(document, vectors, self.encoder)])
+        return self._course().loss_of(
+            [document], [Encoded.of(document, vectors, self.heads_encoder)]
+        )
 
     @overrides
     def _evaluate(self, gold: Document, vectors: DocumentVectors) -> dict[str, Any]:
-        """A user's documents say nothing of the known relations that the model gives besides."""
+        """A user's documents say nothing of the known relations, unless a schema asks for them."""
         labelled, (_, own) = gold.labelled or Labelled(), self._own
-        if own and self._keep_known and labelled.relations is None:
+        is_asked = self._schema is not None and self._schema.relations is not None
+        if own and self._keep_known and not is_asked and labelled.relations is None:
             names = frozenset(label.name for label in own)
             gold = replace(gold, labelled=replace(labelled, relations=names))
         return super()._evaluate(gold, vectors)

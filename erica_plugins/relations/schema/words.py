@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, layer_norm, normalize, pad
 
 from erica_plugins.document import Document
+from erica_plugins.encoding.partner import BlendedVectors
 from erica_plugins.encoding.pieces import WordPieces
 from erica_plugins.encoding.vectors import DocumentVectors, mean_of_ranges
 from erica_plugins.encoding.windowed import WindowedEncoder
@@ -37,6 +38,8 @@ class Encoded(NamedTuple):
     def of(
         cls, document: Document, vectors: DocumentVectors, encoder: WindowedEncoder
     ) -> "Encoded":
+        """With a partner, these heads read only its vectors, on which they were trained."""
+        vectors = vectors.of_partner if isinstance(vectors, BlendedVectors) else vectors
         texts, bounds = document.word_texts(), vectors.bounds
         both = torch.cat([vectors.words, _out_of_context(encoder.to_pieces(texts), encoder)], dim=1)
         starts = [sentence.start for sentence in document.sentences]

@@ -34,6 +34,8 @@ class SentenceRelationClassifier(TaskModel):
     - `context`: adds the means of the sentence, and of the words between and beside the entities.
     - `hidden_dim`: adds a hidden layer of this size.
     - `markers`: with `false` the entities get none, for an encoder that has learned without.
+    - `marker_words`: a word to put around the head, and one for the tail, such as "@" and "#".
+      Unlike new markers they need no training, and so no backward pass under the adapters.
     """
 
     default_predictor = "sentence_relations"
@@ -49,10 +51,14 @@ class SentenceRelationClassifier(TaskModel):
         context: bool = False,
         hidden_dim: int | None = None,
         markers: bool = True,
+        marker_words: tuple[str, str] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, encoder, **kwargs)
-        if markers and len(encoder.markers) < 2:
+        self._marker_ids = encoder.markers
+        if marker_words:
+            self._marker_ids = [(ids[-1], ids[-1]) for ids in encoder.to_pieces(marker_words)]
+        if markers and len(self._marker_ids) < 2:
             raise ConfigurationError("a head and a tail need the encoder's marker_pairs to be 2")
         self._context = context
         self._markers = markers
@@ -77,7 +83,7 @@ class SentenceRelationClassifier(TaskModel):
 
     def _input(self, document: Document) -> tuple[WordPieces, EntityRanges]:
         plain = self.encoder.to_pieces(document.word_texts()), document.entity_ranges()
-        return insert_markers(*plain, self.encoder.markers) if self._markers else plain
+        return insert_markers(*plain, self._marker_ids) if self._markers else plain
 
     @overrides
     def supervise(self, examples: Sequence[Any], logits: Any) -> Tensor:

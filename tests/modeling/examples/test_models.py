@@ -63,6 +63,15 @@ def test_context_suits_entities_that_touch_nest_or_fill_the_sentence(task_run, m
     assert logits.isfinite().all() and not logits[0].allclose(logits[1])
 
 
+def test_ordinary_words_can_mark_the_head_and_the_tail(task_run):
+    vocab = Vocabulary.from_files(task_run("wiki80") / "vocabulary")
+    encoder = DocumentEncoder("fixtures/encoder")
+    model = SentenceRelationClassifier(vocab, encoder, marker_words=("@", "#"))
+    example = SentenceReader().parse({"text": "<e2>Mara</e2> met <e1>Ilsa</e1>"})
+    pieces, _ = model._input(example.document)
+    assert pieces == encoder.to_pieces(["#", "Mara", "#", "met", "@", "Ilsa", "@"])
+
+
 def test_a_label_that_the_model_lacks_is_named_with_its_record(task_run, allennlp, tmp_path):
     records = [{"text": "<e1>a</e1> <e2>b</e2>", "relation": r} for r in ("met", "odd")]
     path = write_lines(tmp_path / "dev.txt", records)

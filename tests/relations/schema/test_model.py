@@ -15,6 +15,7 @@ from allennlp.models import load_archive
 import erica_plugins
 from erica_plugins.encoding.windowed import WindowedEncoder
 from erica_plugins.errors import InputError
+from recipes.schema.lend import lend_named_heads
 from tests.helpers import docred_fixture, with_entities, write_lines
 
 TEXT = "Ilsa Voss founded Kelvar . Kelvar is based in Orvale . Voss was born in Brenna ."
@@ -66,6 +67,17 @@ def test_a_schema_keeps_some_known_relations_with_their_own_scores(load, relatio
         ("Ilsa Voss", "P19", "Brenna"): born,
         ("Kelvar", "based in", "Orvale"): pytest.approx(0.75, abs=0.25),
     }
+
+
+def test_lent_heads_read_the_partner_and_so_give_the_same(archive, partnered_archive, tmp_path):
+    lend_named_heads(archive, partnered_archive, lent := tmp_path / "lent.tar.gz")
+    schema = {"relations": ["based in"]}
+    small, base = (erica_plugins.load(one, None, schema=schema) for one in (archive, lent))
+    assert facts(small(GIVEN)) and facts(base(GIVEN)) == pytest.approx(facts(small(GIVEN)))
+    known = (erica_plugins.load(one, None)(TEXT) for one in (lent, partnered_archive))
+    assert next(known) == next(known)
+    with pytest.raises(InputError, match="its partner is not the encoder of"):
+        lend_named_heads(archive, archive, lent)
 
 
 def test_a_model_with_no_such_heads_refuses_a_new_label(relation_archive):
@@ -216,6 +228,17 @@ def test_own_labels_add_to_the_known_ones(tmp_path, archive, load):
     found = facts(erica_plugins.load(tmp_path / "own/model.tar.gz", None)(TEXT))
     assert found.pop(("Kelvar", "sits_in", "Orvale")) > 0.5
     assert found == pytest.approx(facts(load()(TEXT)), abs=1e-3)
+
+
+def test_evaluate_counts_wrong_triples_of_the_known_relations_that_a_schema_names(
+    tmp_path, archive, allennlp, schema_file
+):
+    model = own_labels(tmp_path, archive, keep_known=True)
+    command = "evaluate", tmp_path / "own/model.tar.gz", tmp_path / "own.jsonl"
+    assert "P19" in model.relation_names()
+    plain = json.loads(allennlp(*command))
+    asked = json.loads(allennlp(*command, "--schema", schema_file(relations=["P19", "sits_in"])))
+    assert asked["recall"] == plain["recall"] and asked["precision"] < plain["precision"]
 
 
 def test_own_labels_alone_can_still_be_asked_for_the_known(tmp_path, archive):
