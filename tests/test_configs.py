@@ -52,6 +52,8 @@ def on_the_tiny_encoder(path):
     for callback in config["trainer"].get("callbacks", []):
         if callback["type"] == "label_catalogue":
             callback["path"] = "fixtures/schema/labels.json"
+        if callback["type"] == "imitate_encoder":
+            callback["encoder"].update(TINY_ENCODER, pretrained_file=None)
         if "reward" in callback:
             callback["reward"].update(FIXTURE_REWARD)
             callback["reward"].get("encoder", {}).update(model_name="fixtures/encoder")

@@ -1,17 +1,21 @@
 """The one component that turns words into vectors, for every task."""
 
+from collections.abc import Sequence
 from copy import deepcopy
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 import torch
 from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
+from more_itertools import chunked
 from overrides import overrides
 from torch import Tensor
 
 from erica_plugins.archives.encoder_digest import PARTNER_FOLDER, STORED_FOLDER, EncoderDigest
 from erica_plugins.archives.starting import weights_and_vocabulary
+from erica_plugins.document import Document
 from erica_plugins.encoding.adapters import add_adapters, merged_weights, set_merged
 from erica_plugins.encoding.loading import (
     configure,
@@ -21,7 +25,10 @@ from erica_plugins.encoding.loading import (
 )
 from erica_plugins.encoding.markers import MarkerEmbeddings, add_markers, marker_ids
 from erica_plugins.encoding.pieces import PieceTokenizer
+from erica_plugins.encoding.runtime.layers import has_bert_layers
 from erica_plugins.encoding.runtime.passes import Passes
+from erica_plugins.encoding.thinning import allow_thinning
+from erica_plugins.encoding.thinning_fit import thin
 from erica_plugins.encoding.windowed import WindowedEncoder
 
 
@@ -101,6 +108,10 @@ class DocumentEncoder(WindowedEncoder, Registrable):
             add_adapters(self.transformer, adapter_rank, adapter_layers)
         elif adapter_layers is not None:
             raise ConfigurationError("adapter_layers needs an adapter_rank above 0")
+        adapts_all = bool(adapter_rank) and adapter_layers is None
+        self._can_thin = adapts_all and has_bert_layers(self.transformer.config)
+        if self._can_thin:
+            allow_thinning(self.transformer)
         self.frozen = frozen
         self.pieces_per_pass = pieces_per_pass
         self.tuned = tuned
@@ -142,6 +153,27 @@ class DocumentEncoder(WindowedEncoder, Registrable):
         set_merged(self.transformer, True)
         if not self._passes.is_fixed:
             self._passes.set_fixed(True)
+
+    def thin(self, documents: Sequence[Document], heads: int, neurons: int) -> None:
+        """Each layer keeps the attention heads and the neurons that serve these texts best."""
+        if not self._can_thin:
+            raise ConfigurationError("thinning needs BERT's layers, with adapters on all of them")
+        config = self.transformer.config
+        for name, count, most in (
+            ("heads", heads, config.num_attention_heads),
+            ("neurons", neurons, config.intermediate_size),
+        ):
+            if not 1 <= count <= most:
+                raise ConfigurationError(f"{name} is {count}: it must be from 1 to {most}")
+        texts = (chain.from_iterable(self.to_pieces(d.word_texts())) for d in documents)
+        start, end = self.to_pieces.start_id, self.to_pieces.separator_id
+        windows = [[start, *ids, end] for text in texts for ids in chunked(text, self.window - 2)]
+        if not windows:
+            raise ConfigurationError("thinning needs some text")
+        set_merged(self.transformer, False)
+        thin(self.transformer.eval(), windows, heads, neurons)
+        self._passes.set_fixed(self.frozen)
+        self.train(self.training)
 
     @overrides
     def piece_embeddings(self, ids: Tensor) -> Tensor:

@@ -4,12 +4,11 @@ from typing import Any
 
 import torch
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.util import is_distributed
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from overrides import overrides
 
-from erica_plugins.modeling.field import document_of
 from erica_plugins.modeling.model import DocumentModel
+from erica_plugins.modeling.sampling import broadcast, sample_documents
 
 
 @TrainerCallback.register("fit_projection")
@@ -29,17 +28,11 @@ class FitProjection(TrainerCallback):
             raise ConfigurationError("fit_projection needs a model with a partner")
         if trainer._total_batches_completed:  # A recovered run has trained it since.
             return
-        documents, count = [], 0
-        for document in map(document_of, trainer.data_loader.iter_instances()):
-            documents.append(document)
-            if (count := count + len(document.words)) >= self._words:
-                break
+        documents = sample_documents(trainer.data_loader.iter_instances(), self._words)
         with torch.no_grad():
             rows, targets = (
                 torch.cat([vectors.words for vectors in encoder.encode(documents)])
                 for encoder in (model.encoder, model.partner.encoder)
             )
         model.partner.projection.fit(rows, targets)
-        if is_distributed():  # Each process has read other documents.
-            for tensor in model.partner.projection.state_dict().values():
-                torch.distributed.broadcast(tensor, src=0)
+        broadcast(model.partner.projection.state_dict())

@@ -7,6 +7,8 @@ from typing import Any
 import torch
 from torch import nn
 
+from erica_plugins.encoding.thinning import THINNING
+
 
 @contextmanager
 def allowing_new_weights(model: nn.Module, allowed: bool = True) -> Iterator[None]:
@@ -14,6 +16,8 @@ def allowing_new_weights(model: nn.Module, allowed: bool = True) -> Iterator[Non
 
     def complete(_: nn.Module, state: dict[str, Any], *__: Any) -> None:
         for name, own in model.state_dict().items() if allowed else ():
+            if f".{THINNING}." in name:  # It belongs with the adapters that it was made for.
+                continue
             old = state.setdefault(name, own)
             if own.dim() == 2 and len(old) == len(own) and old.shape[1] < own.shape[1]:
                 state[name] = torch.cat(

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from erica_plugins.encoding.thinning import kept_inputs
+
 _SAME_LAYERS = {"bert", "roberta", "xlm-roberta"}
 
 Layers = Callable[[Tensor, Tensor], Tensor]
@@ -25,6 +27,10 @@ class Layer(NamedTuple):
     narrow: Affine
     second_norm: Affine
 
+    def heads(self, pretrained_heads: int) -> int:
+        hidden, read = self.attended.weight.shape
+        return pretrained_heads * read // hidden
+
 
 def has_bert_layers(config: Any) -> bool:
     return (
@@ -33,21 +39,26 @@ def has_bert_layers(config: Any) -> bool:
 
 
 def merged_layers(transformer: Any, dtype: torch.dtype = torch.float32) -> Iterator[Layer]:
-    """Adapters are added in, and gradients flow back to them. Norms stay in fp32."""
+    """Adapters are added in, and gradients flow back to them. Norms stay in fp32.
 
-    def linear(*modules: Any) -> Affine:
-        weights = [_weight(module).to(dtype) for module in modules]
-        bias = torch.cat([module.bias for module in modules]).to(dtype)
-        return Affine(torch.cat(weights) if len(weights) > 1 else weights[0], bias)
+    A thinned layer has only the heads and neurons that it reads.
+    """
+
+    def linears(reader: Any, *writers: Any) -> tuple[Affine, Affine]:
+        kept = slice(None) if (mask := kept_inputs(reader)) is None else mask
+        weights = [_weight(module)[kept].to(dtype) for module in writers]
+        bias = torch.cat([module.bias[kept] for module in writers]).to(dtype)
+        return (
+            Affine(torch.cat(weights) if len(weights) > 1 else weights[0], bias),
+            Affine(_weight(reader)[:, kept].to(dtype), reader.bias.to(dtype)),
+        )
 
     for layer in transformer.encoder.layer:
         attention, attended = layer.attention.self, layer.attention.output
         yield Layer(
-            linear(attention.query, attention.key, attention.value),
-            linear(attended.dense),
+            *linears(attended.dense, attention.query, attention.key, attention.value),
             Affine(attended.LayerNorm.weight, attended.LayerNorm.bias),
-            linear(layer.intermediate.dense),
-            linear(layer.output.dense),
+            *linears(layer.output.dense, layer.intermediate.dense),
             Affine(layer.output.LayerNorm.weight, layer.output.LayerNorm.bias),
         )
 

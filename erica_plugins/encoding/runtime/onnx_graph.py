@@ -54,15 +54,14 @@ class _Graph:
     def layer(self, rows: str, layer: Layer) -> str:
         parts = zip(*(part.chunk(3) for part in layer.query_key_value), strict=True)
         projected = [self._linear(rows, *part) for part in parts]
-        context = self._attend(projected)
+        context = self._attend(projected, layer.heads(self._settings.heads))
         rows = self._add(rows, self._linear(context, *layer.attended), layer.first_norm)
         # The approximation by tanh is off by under 0.001, far less than int8's rounding.
         gelu = "FastGelu" if self._settings.weight_bits else "Gelu"
         wide = self._node(gelu, self._widen(rows, layer), domain=_FUSED)
         return self._add(rows, self._narrow(wide, layer.narrow), layer.second_norm)
 
-    def _attend(self, projected: list[str]) -> str:
-        heads = self._settings.heads
+    def _attend(self, projected: list[str], heads: int) -> str:
         if self._settings.weight_bits:  # With no mask this one works in blocks, which is faster.
             return self._node("MultiHeadAttention", *projected, num_heads=heads, domain=_FUSED)
         return self._node("Attention", *projected, "mask", q_num_heads=heads, kv_num_heads=heads)

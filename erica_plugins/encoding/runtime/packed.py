@@ -36,19 +36,20 @@ class PackedLayers:
 
         rows = embedded.flatten(0, 1).index_select(0, packing).to(self._dtype)
         for layer in self._layers:
-            context = self._attend(unpack(linear(rows, *layer.query_key_value)), bias)
+            heads = layer.heads(self._config.num_attention_heads)
+            context = self._attend(unpack(linear(rows, *layer.query_key_value)), bias, heads)
             attended = linear(context.index_select(0, packing), *layer.attended)
             rows = self._add(rows, attended, layer.first_norm)
             changed = linear(gelu(linear(rows, *layer.widen)), *layer.narrow)
             rows = self._add(rows, changed, layer.second_norm)
         return unpack(rows.float())
 
-    def _attend(self, projected: Tensor, bias: Tensor | None) -> Tensor:
+    def _attend(self, projected: Tensor, bias: Tensor | None, count: int) -> Tensor:
         """(windows, pieces, 3 * hidden) to (windows * pieces, hidden)
 
         It is spelt out because the backward pass of fused attention is slow in bf16.
         """
-        heads = projected.unflatten(2, (3, self._config.num_attention_heads, -1))
+        heads = projected.unflatten(2, (3, count, -1))
         query, key, value = heads.permute(2, 0, 3, 1, 4).contiguous()
         scores = (query * query.shape[-1] ** -0.5) @ key.mT
         weights = (scores if bias is None else scores.add_(bias)).softmax(-1)
