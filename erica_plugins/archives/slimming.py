@@ -8,6 +8,7 @@ from allennlp.models.archival import get_weights_path
 from erica_plugins.archives.encoder_digest import STORED_FOLDER, EncoderDigest, encoder_homes
 from erica_plugins.archives.packing import pack, unpacked
 from erica_plugins.archives.weights import read_weights, write_weights
+from erica_plugins.encoding.thinning import with_adapters_folded
 from erica_plugins.errors import InputError
 from erica_plugins.files import StrPath
 
@@ -24,7 +25,7 @@ def slim_archive(archive: StrPath, output: StrPath, levels: int | None = None) -
         raise InputError(f"levels: expected 1 or more, got {levels}")
     with unpacked(archive) as folder:
         weights = get_weights_path(folder)
-        state = read_weights(weights).items()
+        state = with_adapters_folded(read_weights(weights)).items()
         write_weights({name: _halved(_rounded(t, levels)) for name, t in state}, weights)
         for home, name in encoder_homes(folder).items():
             if digest := EncoderDigest.of_archive(home):

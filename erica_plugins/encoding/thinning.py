@@ -56,6 +56,20 @@ def set_thinning(module: Any, thinning: Thinning | None) -> None:
     setattr(module, THINNING, thinning)
 
 
+def with_adapters_folded(state: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The same model, which packs smaller: a thinned module's weights take in its adapter."""
+    state = dict(state)
+    for name in [name for name in state if name.endswith(f".{THINNING}.kept")]:
+        module = name.removesuffix(f"{THINNING}.kept")
+        down, up = (f"{module}lora_{part}.default.weight" for part in "AB")
+        fitted, read = f"{module}{THINNING}.weight", state[down].float()[:, state[name]]
+        state[fitted] = state[fitted].float() + state[up].float() @ read
+        state[up] = torch.zeros_like(state[up])
+        # It now only starts a later training, for which signs are enough.
+        state[down] = state[down].sign() * read.abs().mean()
+    return state
+
+
 def _outputs(transformer: Any) -> Iterator[tuple[str, Any]]:
     """The two modules of each layer that read its heads and its neurons."""
     return (named for named in transformer.named_modules() if named[0].endswith("output.dense"))

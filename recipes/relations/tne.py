@@ -19,17 +19,32 @@ _NATIONALITY = re.compile(r"((North|South|East|West)\w* )?[A-Z][a-z]+(an|ese|ish
 Names = list[tuple[Span, str]]
 
 
-def read_articles(path: Path) -> dict[str, list[str]]:
-    """A sample of the articles, each as its headline and paragraphs."""
+def _shuffled(path: Path) -> list[Json]:
     articles = list(read_lines(path))
     random.Random(SEED).shuffle(articles)
+    return articles
+
+
+def unread_openings(path: Path) -> list[str]:
+    """The first two paragraphs of each article that `read_articles` leaves out."""
+    return [
+        "\n\n".join(
+            article["text"][part["start_index"] : part["end_index"]]
+            for part in article["layout"]["paragraphs"][:2]
+        )
+        for article in _shuffled(path)[_DOCUMENTS:]
+    ]
+
+
+def read_articles(path: Path) -> dict[str, list[str]]:
+    """A sample of the articles, each as its headline and paragraphs."""
     return {
         article["id"]: [
             article["text"][part["start_index"] : part["end_index"]]
             for part in (article["layout"]["title"], *article["layout"]["paragraphs"])
             if part["end_index"] - part["start_index"] <= _LONGEST_PARAGRAPH
         ]
-        for article in articles[:_DOCUMENTS]
+        for article in _shuffled(path)[:_DOCUMENTS]
     }
 
 

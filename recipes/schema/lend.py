@@ -1,8 +1,9 @@
-"""Gives the base relation model the small one's heads for named labels.
+"""Gives a relation model another's heads for named labels.
 
-python -m recipes.schema.lend SMALL BASE OUTPUT
+python -m recipes.schema.lend LENDER BORROWER OUTPUT
 
-Those heads read the base model's partner, which is the encoder that they were trained on.
+In a base model they read the partner, which must be the encoder that they were trained on. In a
+thinned one they read an encoder that imitates it.
 """
 
 import argparse
@@ -19,19 +20,20 @@ from erica_plugins.files import StrPath
 from erica_plugins.relations.model import NAMED_HEADS
 
 
-def lend_named_heads(small: StrPath, base: StrPath, output: StrPath) -> None:
-    with unpacked(small) as folder:
+def lend_named_heads(lender: StrPath, borrower: StrPath, output: StrPath) -> None:
+    with unpacked(lender) as folder:
         settings = read_object(Path(folder, "config.json"))["model"]
         lent = read_weights(get_weights_path(folder))
-    with unpacked(base) as folder:
+    with unpacked(borrower) as folder:
+        config = read_object(path := Path(folder, "config.json"))
         state = read_weights(get_weights_path(folder))
-        for name in (name for name in lent if name.startswith("encoder.")):
+        has_partner = "partner" in config["model"]
+        for name in (name for name in lent if has_partner and name.startswith("encoder.")):
             partners = state.get("partner." + name)
             if partners is None or not torch.equal(partners.float(), lent[name].float()):
-                raise InputError(f"its partner is not the encoder of {small}")
+                raise InputError(f"its partner is not the encoder of {lender}")
         state |= {name: weight for name, weight in lent.items() if name.startswith(NAMED_HEADS)}
         write_weights(state, get_weights_path(folder))
-        config = read_object(path := Path(folder, "config.json"))
         config["model"] |= {"type": settings["type"], "named": settings["named"]}
         path.write_text(json.dumps(config, indent=4))
         pack(folder, output)
@@ -39,6 +41,6 @@ def lend_named_heads(small: StrPath, base: StrPath, output: StrPath) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    for argument in ("small", "base", "output"):
+    for argument in ("lender", "borrower", "output"):
         parser.add_argument(argument)
     lend_named_heads(**vars(parser.parse_args()))

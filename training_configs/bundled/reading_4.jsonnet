@@ -1,4 +1,4 @@
-// The bundled relation model. A short last stage, with the settings that it predicts with.
+// A short stage of the bundled relation model, with the settings that it predicts with.
 (import '../lib/reading.libsonnet')(
   start='runs/reading_3/model.tar.gz',
   passes={

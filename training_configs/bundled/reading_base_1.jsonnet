@@ -1,8 +1,8 @@
-// The base relation model's first stage, from the small model. It learns most from imitation.
+// The base relation model's first stage, from the small model before thinning. It learns most from imitation.
 local base = import '../lib/base.libsonnet';
 
 (import '../lib/reading.libsonnet')(
-  start='erica_plugins/pretrained/relations.tar.gz',
+  start='runs/whole/relations.tar.gz',
   passes={
     written_train: [0, 0.08],
     docred: [0.65, 0.25],

@@ -1,4 +1,4 @@
-// The bundled relation model. A short last stage, which adds verbs with two objects.
+// A short stage, which adds verbs with two objects.
 local schema = import '../lib/schema.libsonnet';
 
 schema.stage(

@@ -13,11 +13,12 @@
     bf16_training: true,
   },
 
-  // Thins the encoder of `start`, and holds it near what it was.
-  thinning(start, encoder, heads, neurons, imitation_weight): [
-    { type: 'thin_encoder', heads: heads, neurons: neurons },
-    { type: 'imitate_encoder', encoder: encoder { pretrained_file: start, reduced_precision: true }, weight: imitation_weight },
-  ],
+  // A callback that holds the encoder near that of `archive`.
+  imitation(archive, encoder, weight): {
+    type: 'imitate_encoder',
+    encoder: encoder { pretrained_file: archive, reduced_precision: true },
+    weight: weight,
+  },
 
   // Batches of documents of about the same length.
   batches(size, field='documents'): {

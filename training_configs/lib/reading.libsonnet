@@ -14,6 +14,8 @@ local changes = {
   fewrel: [swap(0.4)],
   core: [swap(0.4)],
   tne_news: [swap(0.2)],
+  distilled: [swap(0.4)],
+  distilled_docred: [swap(0.2), join(0.15, 2)],
 };
 local files(names) = { [name]: 'data/reading/%s.jsonl' % name for name in names };
 
