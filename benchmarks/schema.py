@@ -212,7 +212,7 @@ def main() -> None:
     works = {work.__name__: work for work in (fewrel, conll04, crossner, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data"))
-    parser.add_argument("--model", default="pretrained:relations")
+    parser.add_argument("--model", default="pretrained:relations-whole")
     parser.add_argument("--coref-model", default="pretrained:coref", help='or "none"')
     parser.add_argument("--only", nargs="+", choices=works, default=list(works))
     parser.add_argument("--limit", type=int, help="a seeded sample of each set's texts")

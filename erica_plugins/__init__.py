@@ -68,7 +68,7 @@ def load(
     from erica_plugins.formats.schema import read_schema
 
     settings = Settings(
-        archive_for("relations", os.fspath(model), size),
+        archive_for("relations", os.fspath(model), size, schema is not None),
         None if coref_model is None else archive_for("coref", os.fspath(coref_model), size),
         None if encoder is None else os.fspath(encoder),
         threshold,

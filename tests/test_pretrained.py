@@ -95,6 +95,7 @@ def test_the_base_size_reads_a_short_text_with_known_and_new_labels(allennlp, tm
     ("arguments", "relations", "coref"),
     [
         ({}, "pretrained:relations", "pretrained:coref"),
+        ({"schema": {"relations": ["owns"]}}, "pretrained:relations-whole", "pretrained:coref"),
         ({"size": "base"}, "pretrained:relations-base", "pretrained:coref-base"),
         ({"size": "base", "coref_model": None}, "pretrained:relations-base", None),
         ({"size": "base", "model": "own.tar.gz"}, "own.tar.gz", "pretrained:coref-base"),

@@ -5,7 +5,7 @@ local common = import 'lib/common.libsonnet';
 local relations = import 'lib/relations.libsonnet';
 
 relations(
-  encoder=common.encoder(common.minilm) { pretrained_file: 'pretrained:relations', reduced_precision: true },
+  encoder=common.encoder(common.minilm) { pretrained_file: 'pretrained:relations-whole', reduced_precision: true },
   train='examples/tutorial/train.jsonl',
   dev='examples/tutorial/dev',
   epochs=15,
@@ -14,7 +14,7 @@ relations(
   encoder_lr=5e-4,
   warmup_steps=10,
 ) + (import 'lib/schema_head.libsonnet') + {
-  vocabulary: { type: 'extend_archive', archive: 'pretrained:relations' },
+  vocabulary: { type: 'extend_archive', archive: 'pretrained:relations-whole' },
   // Joined documents teach that entities far apart are seldom related.
   dataset_reader+: { type: 'own_labels', copies: [{ type: 'join_documents', share: 1.0, most: 6 }] },
   // With true, the output has the bundled types and relations beside yours.

@@ -69,7 +69,7 @@ def _extract(args: argparse.Namespace) -> None:
     if args.workers is not None and not args.ray:
         raise InputError("--workers needs --ray; without it, one process uses every core")
     settings = Settings(
-        _anywhere(archive_for("relations", args.model, args.size)),
+        _anywhere(archive_for("relations", args.model, args.size, bool(args.schema))),
         None if args.no_coref else _anywhere(archive_for("coref", args.coref_model, args.size)),
         args.encoder and _anywhere(args.encoder),
         args.threshold,

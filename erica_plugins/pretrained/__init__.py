@@ -11,8 +11,12 @@ OF_SIZE = "pretrained:auto"
 SIZES = {"small": "", "base": "-base"}
 
 
-def archive_for(task: str, given: str, size: str) -> str:
+def archive_for(task: str, given: str, size: str, has_schema: bool = False) -> str:
     """`given` itself, unless it is `OF_SIZE`."""
     if not (isinstance(size, str) and size in SIZES):
         raise InputError(f"size: expected {' or '.join(SIZES)}, got {size!r}")
-    return f"pretrained:{task}{SIZES[size]}" if given == OF_SIZE else given
+    if given != OF_SIZE:
+        return given
+    if has_schema and (task, size) == ("relations", "small"):
+        return "pretrained:relations-whole"  # Thinning costs named labels a point or two.
+    return f"pretrained:{task}{SIZES[size]}"

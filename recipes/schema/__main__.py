@@ -14,35 +14,14 @@ from pathlib import Path
 
 from recipes.relations.conventions import Capitals, Conventions
 from recipes.relations.docred import read_docred
-from recipes.relations.records import Json, read_json, read_lines, spans_of, write_lines
+from recipes.relations.records import Json, read_json, read_lines, write_lines
 from recipes.schema import single_pairs, typed_things
 from recipes.schema.catalogue import Wikidata, public_labels
 from recipes.schema.fields import HELD_OUT, read_fields
+from recipes.schema.relabelling import relabelled
 from recipes.schema.sayings import Composer, verb_labels
 
-_TYPES = {
-    "PER": "common/person",
-    "ORG": "common/organisation",
-    "LOC": "common/location",
-    "TIME": "common/date",
-}
 _READING = {"redocred": 400, "knowledgenet": 2699, "written_train": 3500, "tne_news": 900}
-_NATIONAL = ("an", "ans", "ish", "ese", "French", "Dutch", "Greek", "Swiss", "Soviet", "i")
-
-
-def relabelled(record: Json, relations: Collection[str]) -> Json:
-    """A record of the bundled model's, with the catalogue's types.
-
-    DocRED's numbers, its other things and the nationalities among its places get no type.
-    """
-    for entity in record["entities"]:
-        names = [record["text"][slice(*span)] for span in spans_of(entity["mentions"])]
-        is_doubtful = entity.get("type") == "LOC" and any(n.endswith(_NATIONAL) for n in names)
-        entity["type"] = None if is_doubtful else _TYPES.get(entity.get("type"))
-    labelled = record.setdefault("labelled", {})
-    labelled["types"] = [_TYPES[kind] for kind in labelled.get("types", _TYPES) if kind in _TYPES]
-    labelled.setdefault("relations", sorted(relations))
-    return record
 
 
 def public_sets(

@@ -11,6 +11,7 @@ from erica_plugins.archives.slimming import slim_archive
 from erica_plugins.encoding.encoder import DocumentEncoder
 from erica_plugins.encoding.runtime.layers import merged_layers
 from erica_plugins.encoding.runtime.packed import PackedLayers
+from erica_plugins.encoding.thinning import with_adapters_folded
 from erica_plugins.formats.documents import read_documents
 from erica_plugins.modeling.warm_start import allowing_new_weights
 
@@ -132,6 +133,17 @@ def test_weights_that_do_not_fit_their_mask_are_refused():
     state[next(name for name in state if name.endswith("thinning.kept"))].fill_(True)
     with pytest.raises(RuntimeError, match="shape mismatch"):
         trained().load_state_dict(state)
+
+
+def test_folding_the_adapters_changes_no_vector_and_leaves_them_able_to_learn():
+    encoder, folded = thinned(), trained()
+    narrow = encoder.transformer.encoder.layer[0].output.dense
+    torch.nn.init.normal_(narrow.lora_B["default"].weight)
+    folded.load_state_dict(with_adapters_folded(encoder.state_dict()))
+    torch.testing.assert_close(read(folded), read(encoder), atol=1e-4, rtol=0)
+    folded.encode(DOCUMENTS[:1])[0].pieces[:, 0].sum().backward()
+    up = folded.transformer.encoder.layer[0].output.dense.lora_B["default"].weight
+    assert not up.any() and up.grad.any()
 
 
 def thin_run(archive, folder, weight):

@@ -1,6 +1,6 @@
 // Thins the relation model, which learns from the base size's labels of news.
 (import '../lib/thin_reading.libsonnet')(
-  start='runs/whole/relations.tar.gz',
+  start='erica_plugins/pretrained/relations-whole.tar.gz',
   passes={
     distilled: [0, 1],
     written_train: [1.07, 0.22],

@@ -2,7 +2,7 @@
 local base = import '../lib/base.libsonnet';
 
 (import '../lib/reading.libsonnet')(
-  start='runs/whole/relations.tar.gz',
+  start='erica_plugins/pretrained/relations-whole.tar.gz',
   passes={
     written_train: [0, 0.08],
     docred: [0.65, 0.25],

@@ -9,7 +9,7 @@ function(start, passes, lr, encoder_lr, seed, first_callbacks=[])
       callbacks: first_callbacks + [
         { type: 'store_encoder' },
         { type: 'tune_threshold', on_raw_text: true, at_least: 0.4 },
-        common.imitation('runs/whole/relations.tar.gz', encoder, weight=4),
+        common.imitation('erica_plugins/pretrained/relations-whole.tar.gz', encoder, weight=4),
       ],
     },
   }
