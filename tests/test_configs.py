@@ -46,8 +46,9 @@ def on_the_tiny_encoder(path):
         return json.loads(_jsonnet.evaluate_snippet(str(path), TINY_STOCK_MODEL))
     if "encoder" in config["model"]:
         config["model"]["encoder"].update(TINY_ENCODER)
-    if "partner" in config["model"]:
+    if "layers" in config["model"].get("encoder", {}):
         config["model"]["encoder"].update(layers=1, adapter_layers=1)
+    if "partner" in config["model"]:
         config["model"]["partner"]["encoder"].update(TINY_ENCODER)
     for callback in config["trainer"].get("callbacks", []):
         if callback["type"] == "label_catalogue":

@@ -15,6 +15,7 @@ from allennlp.models.archival import get_weights_path
 
 from erica_plugins.archives.packing import pack, read_object, unpacked
 from erica_plugins.archives.weights import read_weights, write_weights
+from erica_plugins.encoding.thinning import THINNING
 from erica_plugins.errors import InputError
 from erica_plugins.files import StrPath
 from erica_plugins.relations.model import NAMED_HEADS
@@ -27,8 +28,8 @@ def lend_named_heads(lender: StrPath, borrower: StrPath, output: StrPath) -> Non
     with unpacked(borrower) as folder:
         config = read_object(path := Path(folder, "config.json"))
         state = read_weights(get_weights_path(folder))
-        has_partner = "partner" in config["model"]
-        for name in (name for name in lent if has_partner and name.startswith("encoder.")):
+        is_thinned = any(f".{THINNING}." in name for name in state)
+        for name in () if is_thinned else (name for name in lent if name.startswith("encoder.")):
             partners = state.get("partner." + name)
             if partners is None or not torch.equal(partners.float(), lent[name].float()):
                 raise InputError(f"its partner is not the encoder of {lender}")
