@@ -96,10 +96,17 @@ class Partner(nn.Module, FromParams):
         return BlendedVectors(pieces, partners.bounds, of_partner=partners, projected=projected)
 
     def imitation_loss(self, documents: Iterable[DocumentVectors]) -> Tensor:
-        """The squared error of the projection, as a share of the targets' square."""
-        error = total = self.projection.mean.new_zeros(())
+        pairs = []
         for vectors in documents:
             assert isinstance(vectors, BlendedVectors)
-            error = error + (vectors.projected - vectors.of_partner.words).square().sum()
-            total = total + vectors.of_partner.words.square().sum()
-        return self._imitation_weight * error / total.clamp(min=1)
+            pairs.append((vectors.projected, vectors.of_partner.words))
+        return self._imitation_weight * relative_error(pairs)
+
+
+def relative_error(pairs: Iterable[tuple[Tensor, Tensor]]) -> Tensor:
+    """The squared distance of vectors from their targets, as a share of the targets' square."""
+    error = total = torch.zeros(())
+    for found, target in pairs:
+        error = error + (found - target).square().sum()
+        total = total + target.square().sum()
+    return error / total.clamp(min=1)

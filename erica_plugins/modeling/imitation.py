@@ -10,6 +10,7 @@ from overrides import overrides
 from torch import Tensor, nn
 
 from erica_plugins.encoding.encoder import DocumentEncoder
+from erica_plugins.encoding.partner import relative_error
 from erica_plugins.encoding.vectors import DocumentVectors
 
 
@@ -26,8 +27,7 @@ class ImitateEncoder(TrainerCallback):
         super().__init__(serialization_dir)
         self._teacher = encoder.construct(frozen=True, serialization_dir=None)
         self._weight = weight
-        self._errors: list[Tensor] = []
-        self._squares: list[Tensor] = []
+        self._pairs: list[tuple[Tensor, Tensor]] = []
         self._hooks: list[Any] = []
 
     @overrides
@@ -56,11 +56,9 @@ class ImitateEncoder(TrainerCallback):
     ) -> None:
         if encoder.training and torch.is_grad_enabled():
             for own, target in zip(found, self._teacher(*args, **kwargs), strict=True):
-                self._errors.append((own.pieces - target.pieces).square().sum())
-                self._squares.append(target.pieces.square().sum())
+                self._pairs.append((own.pieces, target.pieces))
 
     def _add_loss(self, model: nn.Module, args: Any, outputs: dict[str, Any]) -> None:
-        if self._errors:
-            error, square = (torch.stack(parts).sum() for parts in (self._errors, self._squares))
-            outputs["loss"] = outputs["loss"] + self._weight * error / square.clamp(min=1)
-            self._errors, self._squares = [], []
+        if self._pairs:
+            outputs["loss"] = outputs["loss"] + self._weight * relative_error(self._pairs)
+            self._pairs = []
